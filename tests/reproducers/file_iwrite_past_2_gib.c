@@ -1,0 +1,27 @@
+/* 1 rank. One non-blocking write of more than 2 GiB, to a file in the working directory. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv)
+{
+    const int count = (1 << 29) + 16;
+    const long long expected = (long long)count * (long long)sizeof(int);
+    int *zeros = calloc(count, sizeof *zeros);
+    MPI_File file;
+    MPI_Request request;
+    MPI_Offset size = 0;
+    MPI_Init(&argc, &argv);
+    MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
+    MPI_File_open(MPI_COMM_SELF, "file_iwrite_past_2_gib.tmp",
+                  MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE,
+                  MPI_INFO_NULL, &file);
+    MPI_File_iwrite_at(file, 0, zeros, count, MPI_INT, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_File_get_size(file, &size);
+    MPI_File_close(&file);
+    printf("file size: expected %lld, observed %lld\n", expected, (long long)size);
+    free(zeros);
+    MPI_Finalize();
+    return size != expected;
+}
