@@ -1,0 +1,69 @@
+"""A site's known failures: one a line, as `field=pattern` words that must all match."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from .errors import VmbError
+from .records import read_text
+from .runner import Outcome
+
+_FIELDS = ("library", "kind", "program", "op", "type", "size", "ranks", "memory", "window", "sync")
+_SUGGESTED = ("library", "kind", "program", "op", "type", "window", "memory")
+
+
+def _facts(outcome: Outcome, library: str) -> dict[str, str]:
+    job, case = outcome.job, outcome.case
+    values = (library, outcome.kind.value, job.program.name, case.op, case.datatype, case.size)
+    more = (job.ranks, job.memory, job.option("-w"), job.option("-s"))
+    return {name: "-" if v is None else str(v) for name, v in zip(_FIELDS, (*values, *more))}
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"^(mpi|osu)_", "", text.strip().lower())
+
+
+@dataclass(frozen=True)
+class Expectation:
+    place: str
+    patterns: dict[str, list[str]]
+
+    def allows(self, name: str, value: str) -> bool:
+        return any(fnmatchcase(_bare(value), one) for one in self.patterns.get(name, ["*"]))
+
+    def matches(self, outcome: Outcome, library: str) -> bool:
+        return all(self.allows(name, value) for name, value in _facts(outcome, library).items())
+
+
+def _parse_line(line: str, place: str) -> Expectation | None:
+    try:
+        words = shlex.split(re.sub(r"\s*([=,])\s*", r"\1", line), comments=True)
+    except ValueError as error:
+        raise VmbError(f"{place}: {error}") from error
+    patterns: dict[str, list[str]] = {}
+    for word in words:
+        name, _, values = word.partition("=")
+        if name.lower() not in _FIELDS or not values:
+            raise VmbError(f"{place}: '{word}' is not FIELD=PATTERN; fields: {', '.join(_FIELDS)}")
+        patterns.setdefault(name.lower(), []).extend(map(_bare, values.split(",")))
+    return Expectation(place, patterns) if patterns else None
+
+
+def read_expectations(path: Path) -> list[Expectation]:
+    lines = enumerate(read_text(path).splitlines(), 1)
+    return list(filter(None, (_parse_line(line, f"{path}:{number}") for number, line in lines)))
+
+
+def suggest(groups: Iterable[Sequence[Outcome]], library: str) -> str:
+    """A file for --expect that accepts these failures."""
+    lines = ["# For vmb check --expect. Keep the lines of the failures that you accept."]
+    for outcomes in groups:
+        facts = [_facts(outcome, library) for outcome in outcomes]
+        values = {name: ",".join(dict.fromkeys(one[name] for one in facts)) for name in _SUGGESTED}
+        lines.append(" ".join(f"{n}={shlex.quote(v)}" for n, v in values.items() if v != "-"))
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,97 @@
+"""Folds thousands of failed cases into a few findings, by what they have in common."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from .confirm import Evidence
+from .findings import HEADINGS, KNOWN, Finding
+from .runner import FAILURES, Kind, Outcome
+
+_OP_CLASSES = {
+    "logical ops": ("MPI_LAND", "MPI_LOR", "MPI_LXOR"),
+    "bitwise ops": ("MPI_BAND", "MPI_BOR", "MPI_BXOR"),
+    "MAX and MIN": ("MPI_MAX", "MPI_MIN"),
+    "MAXLOC and MINLOC": ("MPI_MAXLOC", "MPI_MINLOC"),
+    "SUM and PROD": ("MPI_SUM", "MPI_PROD"),
+}
+_CLASS_OF_OP = {op: name for name, ops in _OP_CLASSES.items() for op in ops}
+_LONGEST_LIST = 12
+
+
+def _plain_reason(outcome: Outcome) -> str:
+    return re.sub(r"^osu_\w+: (rank \d+: )?", "", outcome.reason)
+
+
+def _subject(outcome: Outcome, op_matters: bool) -> str:
+    job = outcome.job
+    if outcome.kind in (Kind.UNSUPPORTED, Kind.NOT_RUN):
+        return re.sub(r"MPI_\w+|\d{3,}", "...", _plain_reason(outcome)) or "skipped by the program"
+    where = "" if job.memory == "host" else f" on {job.memory} memory"
+    op_class = _CLASS_OF_OP.get(outcome.case.op or "")
+    if op_class and (op_matters or "LOC" in op_class):
+        return f"{op_class} in {job.program.family} calls{where}"
+    return f"{job.topic or job.program.name}{where}"
+
+
+def group(outcomes: Sequence[Outcome]) -> dict[tuple[Kind, str], list[Outcome]]:
+    """An op is to blame where most others are right for the same command, type and size."""
+    balance: Counter[object] = Counter()
+    for one in outcomes:
+        balance[one.job, one.case.datatype, one.case.size] += 1 if one.kind is Kind.PASSED else -1
+    groups = defaultdict(list)
+    for one in outcomes:
+        if one.kind is not Kind.PASSED:
+            op_matters = balance[one.job, one.case.datatype, one.case.size] > 0
+            groups[one.kind, _subject(one, op_matters)].append(one)
+    return {key: groups[key] for key in sorted(groups, key=lambda key: list(Kind).index(key[0]))}
+
+
+def _listed(values: Iterable[object]) -> str:
+    words = list(dict.fromkeys(str(value) for value in values if value is not None))
+    rest = len(words) - _LONGEST_LIST
+    return ", ".join(words) if rest < 2 else f"{', '.join(words[:_LONGEST_LIST])} and {rest} more"
+
+
+def _mismatch_text(outcome: Outcome) -> str:
+    mismatch = (outcome.result or {}).get("mismatch")
+    if not mismatch:
+        return f"{outcome.case}: {_plain_reason(outcome)}"
+    names = ("index", "inputs", "expected", "observed")
+    facts = [f"{name} {mismatch[name]}" for name in names if mismatch.get(name) not in (None, "")]
+    return f"{outcome.case}: {mismatch.get('what') or 'data'}, {', '.join(facts)}"
+
+
+def _call(outcome: Outcome) -> object:
+    mismatch = (outcome.result or {}).get("mismatch") or {}
+    named = re.search(r"\bMPI_[A-Z][a-z]\w*", outcome.reason)
+    return mismatch.get("call") or (named[0] if named else None)
+
+
+def describe(
+    key: tuple[Kind, str], outcomes: Sequence[Outcome], evidence: Evidence | None, known: bool
+) -> Finding:
+    kind, subject = key
+    count = f"{len(outcomes)} case{'s' * (len(outcomes) > 1)}"
+    details = {"programs": _listed(one.job.program.name for one in outcomes)}
+    if evidence:
+        details |= {
+            "calls": _listed(map(_call, outcomes)),
+            "ops": _listed(one.case.op for one in outcomes),
+            "types": _listed(one.case.datatype for one in outcomes),
+            "sizes": _listed(sorted(one.case.size for one in outcomes)),
+            "ranks": _listed(sorted(one.job.ranks for one in outcomes)),
+            "windows": _listed(one.job.option("-w") for one in outcomes),
+            "example": _mismatch_text(evidence.outcome),
+            "confirmed": evidence.repeats.value,
+        }
+    return Finding(
+        KNOWN if known else HEADINGS[kind],
+        f"{subject} ({kind.value}, {count})" if known else f"{subject} ({count})",
+        {name: text for name, text in details.items() if text},
+        shlex.join(evidence.command) if evidence else "",
+        kind in FAILURES and not known,
+    )

@@ -1,0 +1,85 @@
+"""Turns a program and a rank count into a command, and runs it under supervision."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import VmbError
+
+_SECONDS_TO_STOP = 3
+_SECONDS_TO_START = 60
+
+
+@dataclass(frozen=True)
+class Launcher:
+    template: tuple[str, ...]
+
+    def command(self, ranks: int, words: Sequence[str]) -> list[str]:
+        return [*(word.replace("{ranks}", str(ranks)) for word in self.template), *words]
+
+    def require_installed(self) -> None:
+        if not shutil.which(self.template[0]):
+            raise VmbError(
+                f"the launcher '{self.template[0]}' was not found; load your MPI module, "
+                "or name another, as in --launcher 'srun -n {ranks}'"
+            )
+
+
+def _is_open_mpi(mpiexec: str) -> bool:
+    try:
+        answer = subprocess.run([mpiexec, "--version"], capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return b"open-mpi.org" in answer.stdout + answer.stderr
+
+
+def choose_launcher(text: str | None, *, oversubscribe: bool = False) -> Launcher:
+    """The user's launcher as it is, or a default that may put several ranks on a core."""
+    if text is not None:
+        try:
+            words = shlex.split(text)
+        except ValueError as error:
+            raise VmbError(f"--launcher {text!r}: {error}") from error
+        if not any("{ranks}" in word for word in words):
+            raise VmbError(f"--launcher {text!r} has no {{ranks}}, as in 'srun -n {{ranks}}'")
+        return Launcher(tuple(words))
+    if "SLURM_JOB_ID" in os.environ and not os.environ.get("MPIEXEC"):
+        start, flag = "srun", "--overcommit"
+    else:
+        start = os.environ.get("MPIEXEC") or "mpiexec"
+        flag = "--oversubscribe" if oversubscribe and _is_open_mpi(start) else ""
+    return Launcher((start, *([flag] if flag and oversubscribe else []), "-n", "{ranks}"))
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    # SIGTERM first: only the launcher can reach its ranks on other nodes.
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, number)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_TO_STOP)
+
+
+def supervise(process: subprocess.Popen[bytes], records: Path, patience: float) -> bool:
+    """Waits for the launch. Stops it, and returns False, if its records stop growing."""
+    size, grown = 0, time.monotonic()
+    try:
+        while time.monotonic() - grown < patience + (0 if size else _SECONDS_TO_START):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.2)
+                return True
+            if records.exists() and records.stat().st_size != size:
+                size, grown = records.stat().st_size, time.monotonic()
+        return False
+    finally:
+        if process.poll() is None:
+            _stop(process)

@@ -1,0 +1,103 @@
+"""Reads the JSON Lines records that the programs write with --output."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .errors import VmbError
+
+FORMAT_VERSION = 1
+Record = dict[str, Any]
+
+_NUMBER = (int, float)
+_FIELD_TYPES: dict[str, Any] = {
+    "benchmark": str,
+    "size": int,
+    "ranks": int,
+    "validation": str,
+    "mpi_library": str,
+    "latency_us": _NUMBER,
+    "bandwidth_mb_s": _NUMBER,
+    "median": _NUMBER,
+    "median_low": _NUMBER,
+    "median_high": _NUMBER,
+    "settings": dict,
+    "mismatch": dict,
+}
+
+
+@dataclass
+class Run:
+    """One launch's records. After a crash or a kill there is no `end`."""
+
+    description: Record
+    results: list[Record] = field(default_factory=list)
+    end: Record | None = None
+
+    @property
+    def library(self) -> str:
+        lines = str(self.description.get("mpi_library") or "").strip().splitlines()
+        return " ".join(lines[0].split(",")[0].split()) if lines else "unknown MPI library"
+
+
+@dataclass
+class RecordFile:
+    runs: list[Run]
+    cut_line: int | None  # the last line's number, if its writer was stopped half way
+
+
+def read_text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except ValueError as error:
+        raise VmbError(f"{path} is damaged: {error}") from error
+
+
+def _check(record: Any, place: str) -> None:
+    if not isinstance(record, dict) or "record" not in record:
+        raise VmbError(f"{place}: not a VMB record (it has no field 'record')")
+    version = record.get("format_version")
+    if record["record"] == "run" and version != FORMAT_VERSION:
+        raise VmbError(
+            f"{place}: format version {version}, but this vmb reads version {FORMAT_VERSION}; "
+            "use the vmb that came with the programs that wrote it"
+        )
+    for name, kind in _FIELD_TYPES.items():
+        if record.get(name) is not None and not isinstance(record[name], kind):
+            raise VmbError(f"{place}: the field '{name}' cannot be {record[name]!r}")
+    if record["record"] == "result":
+        for name in ("benchmark", "size", "validation"):
+            if record.get(name) is None:
+                raise VmbError(f"{place}: the result has no '{name}'")
+
+
+def parse_records(text: str, source: Path) -> RecordFile:
+    lines = text.rstrip().split("\n")
+    runs: list[Run] = []
+    for number, line in enumerate(lines, 1):
+        place = f"{source}:{number}"
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except ValueError as error:
+            if number == len(lines):
+                return RecordFile(runs, number)
+            raise VmbError(f"{place}: not a line of JSON ({error})") from error
+        _check(record, place)
+        if record["record"] == "run":
+            runs.append(Run(record))
+        elif not runs:
+            raise VmbError(f"{place}: no 'run' record comes before this one")
+        elif record["record"] == "result":
+            runs[-1].results.append(record)
+        elif record["record"] == "end":
+            runs[-1].end = record
+    return RecordFile(runs, None)

@@ -1,0 +1,62 @@
+"""`vmb report`: a result set as a page, as pictures or as a table."""
+
+from __future__ import annotations
+
+import re
+from argparse import Namespace
+from collections.abc import Sequence
+
+from . import errors
+from .csv_file import write_csv
+from .errors import VmbError, note
+from .findings import FINDINGS_FILE, load_findings
+from .page import findings_in_records, render_page
+from .plots import Plot, draw_plots
+from .records import Record
+from .results import Series, arrange, load_runs
+
+
+def _flat_rows(series: Sequence[Series]) -> list[Record]:
+    return [
+        {
+            **one.traits,
+            **{name: value for name, value in result.items() if name not in ("record", "mismatch")},
+            **{f"mismatch_{k}": value for k, value in (result.get("mismatch") or {}).items()},
+        }
+        for one in series
+        for size in sorted(one.rows)
+        for result in one.rows[size]
+    ]
+
+
+def report(arguments: Namespace) -> int:
+    if not (arguments.html or arguments.png or arguments.csv):
+        raise VmbError("say what to write: --html FILE, --png DIR or --csv FILE")
+    runs = load_runs(arguments.results)
+    series = arrange(runs)
+    findings_file = arguments.results / FINDINGS_FILE
+    from_check = findings_file.is_file()
+    plots: list[Plot] = []
+    # A check runs two or three iterations, so its timings would mislead on a page.
+    if arguments.png or (arguments.html and not from_check):
+        try:
+            plots = list(draw_plots(series))
+        except VmbError as error:
+            if arguments.png:
+                raise
+            note(f"the page has no curves: {error}")
+    if arguments.png:
+        if not plots:
+            raise VmbError(f"{arguments.results} has no figure at a size above 0 to plot")
+        arguments.png.mkdir(parents=True, exist_ok=True)
+        for plot in plots:
+            (arguments.png / (re.sub(r"[^\w-]", "_", plot.name) + ".png")).write_bytes(plot.png)
+    if arguments.csv:
+        write_csv(arguments.csv, _flat_rows(series))
+    if arguments.html:
+        findings, stopped = (
+            load_findings(findings_file) if from_check else (findings_in_records(runs), [])
+        )
+        page = render_page(runs, series, findings, stopped, plots)
+        arguments.html.write_text(page, encoding="utf-8", errors="replace")
+    return errors.OK

@@ -1,0 +1,120 @@
+"""`vmb sweep`: programs x rank counts x memory kinds x options, repeated in shuffled order."""
+
+from __future__ import annotations
+
+import itertools
+import random
+import shlex
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+
+from . import errors
+from .errors import VmbError, note
+from .jobs import Case, Job, describe_plan, list_cases
+from .launcher import choose_launcher
+from .programs import Program, select
+from .progress import Progress
+from .runner import Kind, Outcome, Runner
+from .store import Store
+
+_MOST_RESTARTS = 10
+_RESERVED = ("--output", "--skip-cases", "--list-cases")
+
+
+def _alternatives(vary: str) -> list[list[str]]:
+    """`s=flush,lock` gives [-s flush] and [-s lock]; `in-place=on,off` the flag and nothing."""
+    name, _, values = vary.partition("=")
+    name = name.strip().lstrip("-")
+    words = [value.strip() for value in values.split(",") if value.strip()]
+    if not name or not words:
+        raise VmbError(f"--vary '{vary}' is not OPTION=VALUE,VALUE, as in sync-option=flush,lock")
+    option = f"-{name}" if len(name) == 1 else f"--{name}"
+    if {word.lower() for word in words} == {"on", "off"}:
+        return [[option], []]
+    return [[option, word] for word in words]
+
+
+def _combinations(programs: Sequence[Program], arguments: Namespace) -> list[Job]:
+    for word in arguments.program_options:
+        if word.split("=")[0] in _RESERVED:
+            raise VmbError(f"vmb sweep sets '{word}' itself; results go to --out")
+    sizes = ("-m", arguments.sizes) if arguments.sizes else ()
+    jobs = []
+    for program, ranks in itertools.product(programs, arguments.ranks):
+        if not program.runs_on(ranks):
+            note(f"{program.name} does not run on {ranks} rank(s): left out")
+            continue
+        axes = [_alternatives(vary) for vary in arguments.vary]
+        for memory, varied in itertools.product(arguments.memory, itertools.product(*axes)):
+            options = (*arguments.program_options, *itertools.chain(*varied))
+            jobs.append(Job(program, ranks, options, sizes, memory))
+    if not jobs:
+        raise VmbError("none of these programs runs on the rank counts given with --ranks")
+    return jobs
+
+
+def _cases_of_supported(jobs: Sequence[Job]) -> dict[Job, list[Case]]:
+    cases = {}
+    for job in jobs:
+        try:
+            cases[job] = list_cases(job)
+        except VmbError as error:
+            if error.status != errors.UNSUPPORTED:
+                raise
+            note(f"unsupported: {job}: {error}")
+    if not cases:
+        raise VmbError("this build can run none of these launches", errors.UNSUPPORTED)
+    return cases
+
+
+def _shuffled(jobs: Sequence[Job], repeat: int) -> list[Job]:
+    """Each round has every job once. The order is fixed, so that a killed sweep can resume."""
+    if repeat == 1:
+        return list(jobs)
+    return [job for turn in range(repeat) for job in random.Random(turn).sample(jobs, len(jobs))]
+
+
+def _tell_problems(outcomes: Sequence[Outcome]) -> None:
+    for kind in Kind:
+        same = [outcome for outcome in outcomes if outcome.kind is kind]
+        if same and kind is not Kind.PASSED:
+            more = f" and {len(same) - 1} more" if len(same) > 1 else ""
+            reason = f": {same[0].reason}" if same[0].reason else ""
+            note(f"{kind.value}: {same[0].job}, {same[0].case}{more}{reason}")
+
+
+def _status(counts: Counter[Kind]) -> int:
+    if counts[Kind.WRONG] or counts[Kind.ERROR] or counts[Kind.CRASH]:
+        return errors.FAILED
+    if counts[Kind.HANG]:
+        return errors.TIMEOUT
+    if counts[Kind.NOT_RUN]:
+        return errors.RUNTIME
+    return errors.OK if counts[Kind.PASSED] or counts[Kind.WARNING] else errors.UNSUPPORTED
+
+
+def sweep(arguments: Namespace, programs: Sequence[Program]) -> int:
+    launcher = choose_launcher(arguments.launcher)
+    cases = _cases_of_supported(_combinations(select(programs, arguments.names), arguments))
+    jobs = _shuffled(list(cases), arguments.repeat)
+    if arguments.dry_run:
+        for job in jobs:
+            print(shlex.join(job.command(launcher)))
+        return errors.OK
+    launcher.require_installed()
+    store = Store(arguments.out, describe_plan("sweep", jobs, launcher))
+    runner = Runner(store, launcher, arguments.timeout, _MOST_RESTARTS)
+    progress = Progress(len(jobs))
+    counts: Counter[Kind] = Counter()
+    for number, job in enumerate(jobs, 1):
+        progress.start(str(job))
+        before = store.launches_made
+        outcomes = list(runner.run(f"{number:04}-{job.program.name}", job, cases[job]))
+        progress.finish(replayed=store.launches_made == before)
+        _tell_problems(outcomes)
+        counts.update(outcome.kind for outcome in outcomes)
+    labels = {kind: "measured" if kind is Kind.PASSED else kind.value for kind in counts}
+    summary = ", ".join(f"{count} {labels[kind]}" for kind, count in counts.most_common())
+    print(f"Cases: {summary}. Results are in {arguments.out}")
+    return _status(counts)

@@ -1,0 +1,6 @@
+TESTS = test_check.py test_compare.py test_confirm.py test_report.py test_sweep.py
+TEST_EXTENSIONS = .py
+PY_LOG_COMPILER = $(srcdir)/run-test
+AM_TESTS_ENVIRONMENT = export VMB_BUILD='$(abs_top_builddir)';
+
+EXTRA_DIST = $(TESTS) fake_program.py run-test support.py

@@ -1,0 +1,69 @@
+"""What the tests of `vmb` share."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SCRIPTS = HERE.parent.parent / "scripts"
+sys.path.insert(0, str(SCRIPTS))
+
+
+class VmbTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="vmb test ")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def vmb(self, *words, status=0, **environment):
+        answer = subprocess.run(
+            [sys.executable, SCRIPTS / "vmb", *words],
+            cwd=self.folder,
+            env={**os.environ, **environment},
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        self.assertNotIn("Traceback", answer.stderr)
+        self.assertEqual(answer.returncode, status, answer.stdout + answer.stderr)
+        return answer
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
+    def write_launch(self, name, results, **description):
+        run = {"record": "run", "format_version": 1, **description}
+        usual = {"record": "result", "benchmark": "osu_put_latency", "size": 8, "ranks": 2}
+        usual |= {"memory": "host", "datatype": "MPI_CHAR", "validation": "passed"}
+        records = [run, *({**usual, **result} for result in results), {"record": "end"}]
+        return self.write(name, "".join(json.dumps(record) + "\n" for record in records))
+
+    def results(self, folder="out"):
+        files = sorted((self.folder / folder).glob("*.jsonl"))
+        records = [json.loads(line) for file in files for line in file.read_text().splitlines()]
+        return [record for record in records if record["record"] == "result"]
+
+
+class FakeProgramTest(VmbTest):
+    """Runs vmb on fake_program.py, installed under two programs' names."""
+
+    def setUp(self):
+        super().setUp()
+        source = f"#!{sys.executable} -S\n" + (HERE / "fake_program.py").read_text()
+        for name in ("osu_acc_latency", "osu_fop_latency"):
+            self.write(f"tree/mpi/one-sided/{name}", source).chmod(0o755)
+
+    def launch(self, command, *words, faults=None, status=0, launcher="env FAKE_RANKS={ranks}"):
+        return self.vmb(
+            *(command, "--programs", "tree", "--launcher", launcher, "--out", "out", *words),
+            status=status,
+            FAKE_FAULTS=json.dumps(faults or {}),
+            FAKE_STATE=str(self.folder),
+        )

@@ -1,0 +1,52 @@
+import shlex
+import xml.etree.ElementTree as ET
+
+from support import FakeProgramTest
+
+
+class CheckTest(FakeProgramTest):
+    def check(self, faults, *words, status=1):
+        only = ("fop_latency", "--ranks", "2")
+        return self.launch("check", *only, *words, faults=faults, status=status)
+
+    def repeat_command(self, text):
+        (line,) = [line for line in text.splitlines() if "repeat:" in line]
+        return " ".join(shlex.split(line))
+
+    def test_warnings_do_not_fail(self):
+        text = self.check({"MPI_LONG MPI_PROD 4": "warn"}, status=0).stdout
+        self.assertRegex(text, r"(?s)\nWarnings\n.*\nPASSED\.")
+
+    def test_many_wrong_cases_are_one_finding_with_one_command(self):
+        text = self.check({"* MPI_L[AO]* *": "wrong"}, "--junit", "junit.xml").stdout
+        self.assertIn("logical ops in one-sided calls (36 cases)", text)
+        self.assertIn("MPI_LAND, MPI_LOR", text)
+        self.assertIn("expected 0, observed 1", text)
+        self.assertIn("alone in a fresh process", text)
+        self.assertIn("-T mpi_int --op land", self.repeat_command(text))
+        self.assertEqual(ET.parse(self.folder / "junit.xml").getroot().get("failures"), "1")
+        self.vmb("report", "out", "--html", "page.html")
+        self.assertIn("--op land", (self.folder / "page.html").read_text())
+
+    def test_kinds_are_kept_apart_and_later_cases_still_run(self):
+        faults = {"*LONG MPI_SUM *": "crash", "*LONG MPI_BAND 4": "watchdog", "*LOR 16": "wrong"}
+        text = self.check(faults).stdout
+        self.assertRegex(text, r"(?s)Wrong results.*MPI_LOR.*Crashes.*MPI_SUM.*Hangs.*MPI_BAND")
+
+    def test_known_failures_do_not_hide_new_ones(self):
+        faults = {"* MPI_L[AO]* *": "wrong"}
+        self.write("known", "\ufeff# ours\r\n\r\nOp = land, MPI_LOR  type=int\r\nop=prod")
+        answer = self.check(faults, "--expect", "known")
+        self.assertRegex(answer.stdout, r"(?s)Wrong results.*MPI_LONG.*Known failures.*MPI_INT")
+        self.assertIn("known:4: this known failure did not occur", answer.stderr)
+        self.check(faults, "--expect", "out/expect.txt", status=0)
+        self.write("other", "library='Other MPI*'")
+        self.check(faults, "--expect", "other")
+
+    def test_a_bad_expectation_names_its_line(self):
+        self.write("known", "op=sum\ncolour=red\n")
+        self.assertIn("known:2: 'colour=red'", self.check({}, "--expect", "known", status=2).stderr)
+
+    def test_memory_that_was_never_checked_is_no_pass(self):
+        text = self.check({}, "--memory", "rocm", status=77).stdout
+        self.assertRegex(text, r"(?s)Unsupported.*no ROCm support.*INCOMPLETE")
