@@ -1,0 +1,2 @@
+SUBDIRS = c scripts tests
+EXTRA_DIST = LICENSE README.md docs

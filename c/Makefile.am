@@ -1,0 +1,1 @@
+SUBDIRS = util mpi

@@ -1,0 +1,47 @@
+/* What the checks of one case found. Plain bytes, so that ranks can send it to each other. */
+#ifndef VMB_CHECK_VERDICT_H
+#define VMB_CHECK_VERDICT_H
+
+#include "base/error.h"
+#include "data/value.h"
+
+/* In rising order of precedence. */
+enum vmb_outcome {
+    VMB_NOT_CHECKED,
+    VMB_SKIPPED,
+    VMB_PASSED,
+    VMB_WARNING,
+    VMB_FAILED,
+};
+
+struct vmb_mismatch {
+    int rank;
+    uint64_t round;
+    char call[64];
+    char what[320];   /* the buffer, or the broken rule */
+    char inputs[640]; /* may be empty, like the next two */
+    struct vmb_element_text expected, observed;
+    int64_t index;           /* of the first wrong element */
+    uint64_t wrong_elements; /* in that call */
+};
+
+/* Starts zeroed. */
+struct vmb_verdict {
+    enum vmb_outcome outcome;
+    uint64_t checked_calls; /* counted by the engine, on the ranks that make the calls */
+    uint64_t checked_bytes;
+    struct vmb_mismatch mismatch; /* the first of the worst kind */
+};
+
+/* Raises the outcome to at least `outcome`. If that is news, returns a mismatch, named by `format`,
+ * for the caller to complete. Otherwise returns NULL. */
+struct vmb_mismatch *vmb_verdict_note(struct vmb_verdict *verdict, enum vmb_outcome outcome,
+                                      const char *format, ...) VMB_PRINTF(3);
+void vmb_verdict_pass(struct vmb_verdict *verdict, uint64_t bytes);
+/* A rule about one number, such as a status count. */
+bool vmb_check_number(struct vmb_verdict *verdict, const char *what, int64_t expected,
+                      int64_t observed);
+/* "passed", "failed", "warning", "skipped" or "off". */
+const char *vmb_outcome_name(enum vmb_outcome outcome);
+
+#endif

@@ -1,0 +1,169 @@
+/* Evaluates patterns on the host: whole words in vector loops, the rest element by element. */
+#include "data/pattern.h"
+
+#include "base/sizes.h"
+#include "data/operands.h"
+#include "data/word_loops.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* False for reductions that only vmb_reduced_value() can compute. */
+static bool has_recipe(const struct vmb_pattern *pattern)
+{
+    if (pattern->kind != VMB_PATTERN_REDUCTION)
+        return pattern->kind != VMB_PATTERN_CUSTOM;
+    return pattern->op == VMB_OP_SUM &&
+           !(pattern->round.wrap && pattern->type->number == VMB_NUMBER_UNSIGNED);
+}
+
+static uint64_t recipe_start(const struct vmb_pattern *pattern)
+{
+    if (!has_recipe(pattern))
+        return UINT64_MAX;
+    return pattern->kind == VMB_PATTERN_REDUCTION ? VMB_EDGE_ELEMENTS : 0;
+}
+
+uint64_t vmb_pattern_words_from(const struct vmb_pattern *pattern)
+{
+    const bool fills_lanes =
+        pattern->type->group != VMB_GROUP_PAIR && pattern->type->number_size <= 8;
+    return fills_lanes ? recipe_start(pattern) : UINT64_MAX;
+}
+
+static uint64_t word_at(const struct vmb_word_recipe *recipe, uint64_t index)
+{
+    const struct vmb_word_block block = vmb_word_block(recipe, index / VMB_BLOCK_WORDS);
+    return vmb_word(recipe, &block, index);
+}
+
+/* For long doubles and pairs, whose parts each take a word of their own. */
+static struct vmb_value value_from_words(const struct vmb_pattern *pattern, uint64_t index)
+{
+    const struct vmb_type *type = pattern->type;
+    const uint64_t parts[2] = {word_at(&pattern->words, 2 * index) ^ pattern->words.invert,
+                               word_at(&pattern->words, 2 * index + 1) ^ pattern->words.invert};
+    const struct vmb_type *lanes =
+        type->number_size > 8 ? vmb_type(VMB_TYPE_C_DOUBLE_COMPLEX) : type;
+    struct vmb_value value = vmb_value_load(lanes, parts);
+    value.location = (int)(parts[1] >> 33);
+    return value;
+}
+
+static void write_elements(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
+                           unsigned char *to)
+{
+    const uint64_t size = pattern->type->size, start = recipe_start(pattern);
+    if (pattern->kind == VMB_PATTERN_CUSTOM) {
+        pattern->generate(pattern->context, first, count, to);
+    } else {
+        for (uint64_t i = first; i < first + count; i++)
+            vmb_value_store(pattern->type,
+                            i < start ? vmb_reduced_value(pattern, i)
+                                      : value_from_words(pattern, i),
+                            to + (i - first) * size);
+    }
+    for (uint64_t i = 0; pattern->inverted && i < count * size; i++)
+        to[i] = (unsigned char)~to[i];
+}
+
+static void write_part_of_word(const struct vmb_word_recipe *recipe, uint64_t position,
+                               uint64_t bytes, unsigned char *to)
+{
+    if (bytes == 0)
+        return;
+    const uint64_t word = word_at(recipe, position / 8);
+    memcpy(to, (const char *)&word + position % 8, bytes);
+}
+
+static uint64_t elements_before_words(const struct vmb_pattern *pattern, uint64_t first,
+                                      uint64_t count)
+{
+    const uint64_t start = vmb_pattern_words_from(pattern);
+    return first < start ? vmb_min(count, start - first) : 0;
+}
+
+void vmb_pattern_write(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
+                       void *elements)
+{
+    const uint64_t size = pattern->type->size, head = elements_before_words(pattern, first, count);
+    write_elements(pattern, first, head, elements);
+
+    unsigned char *to = (unsigned char *)elements + head * size;
+    const uint64_t position = (first + head) * size, bytes = (count - head) * size;
+    const uint64_t lead = vmb_min(bytes, -position % 8), words = (bytes - lead) / 8;
+    const uint64_t done = lead + 8 * words;
+    write_part_of_word(&pattern->words, position, lead, to);
+    vmb_word_loops()->write(&pattern->words, (position + lead) / 8, words, to + lead);
+    write_part_of_word(&pattern->words, position + done, bytes - done, to + done);
+}
+
+static bool matches_by_writing(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
+                               const unsigned char *from)
+{
+    unsigned char expected[1024];
+    const uint64_t size = pattern->type->size, step = sizeof expected / size;
+    for (uint64_t done = 0; done < count; done += step) {
+        const uint64_t now = vmb_min(step, count - done);
+        vmb_pattern_write(pattern, first + done, now, expected);
+        if (memcmp(expected, from + done * size, now * size) != 0)
+            return false;
+    }
+    return true;
+}
+
+bool vmb_pattern_matches(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
+                         const void *elements)
+{
+    const unsigned char *from = elements;
+    const uint64_t size = pattern->type->size;
+    /* Groups of 8 elements start and end on a word. */
+    uint64_t head = elements_before_words(pattern, first, count);
+    head = vmb_min(count, head + -(first + head) % 8);
+    const uint64_t body = (count - head) / 8 * 8, done = head + body;
+    return matches_by_writing(pattern, first, head, from) &&
+           vmb_word_loops()->match(&pattern->words, (first + head) * size / 8, body * size / 8,
+                                   from + head * size) &&
+           matches_by_writing(pattern, first + done, count - done, from + done * size);
+}
+
+static void add_element(struct vmb_pattern pattern, uint64_t index, struct vmb_text *text)
+{
+    unsigned char element[VMB_LARGEST_ELEMENT];
+    vmb_pattern_write(&pattern, index, 1, element);
+    vmb_text_add(text, "%s", vmb_element_text(pattern.type, element).chars);
+}
+
+static void describe_tally(struct vmb_pattern pattern, uint64_t index, struct vmb_text *text)
+{
+    const uint64_t steps = pattern.words.uses[VMB_CROWD];
+    pattern.words.uses[VMB_CROWD] = 0;
+    add_element(pattern, index, text);
+    vmb_text_add(text, " + %" PRIu64 " x ", steps);
+    pattern.words.uses[VMB_FIRST_LEAD] = 0;
+    pattern.words.uses[VMB_CROWD] = 1;
+    add_element(pattern, index, text);
+}
+
+void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t index,
+                                 struct vmb_text *text)
+{
+    const uint32_t most_shown = 8;
+    const struct vmb_contributors *from = &pattern->contributors;
+    if (pattern->inverted)
+        return;
+    if (pattern->kind == VMB_PATTERN_TALLY)
+        describe_tally(*pattern, index, text);
+    if (pattern->kind != VMB_PATTERN_REDUCTION || from->end - from->first < 2)
+        return;
+    for (uint32_t rank = from->first; rank < from->end; rank++) {
+        vmb_text_add(text, "%s", rank > from->first ? ", " : "");
+        if (rank - from->first == most_shown) {
+            vmb_text_add(text, "and %" PRIu32 " more", from->end - rank);
+            return;
+        }
+        add_element(vmb_reduction_pattern(pattern->type, pattern->op, pattern->round,
+                                          (int)from->ranks, (int)rank, (int)rank + 1),
+                    index, text);
+    }
+}

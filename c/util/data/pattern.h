@@ -1,0 +1,90 @@
+/* What every buffer should hold, as a function of position. Nothing expected is ever stored. */
+#ifndef VMB_DATA_PATTERN_H
+#define VMB_DATA_PATTERN_H
+
+#include "base/text.h"
+#include "data/types.h"
+#include "data/words.h"
+
+/* In a reduction the first elements run through pairs of edge values, one pair a round... */
+#define VMB_EDGE_ELEMENTS 64
+/* ...and this many elements or rounds in a row meet every pair. */
+#define VMB_EDGE_PAIRS 25
+
+struct vmb_round {
+    uint64_t seed;
+    uint64_t number;
+    bool wrap; /* unsigned sums and products may wrap */
+};
+
+enum vmb_pattern_kind {
+    VMB_PATTERN_COPY,
+    VMB_PATTERN_REDUCTION,
+    VMB_PATTERN_TALLY,
+    VMB_PATTERN_CUSTOM,
+};
+
+/* Writes the elements [first, first + count) of a custom pattern. */
+typedef void vmb_generator(const void *context, uint64_t first, uint64_t count, void *elements);
+
+/* A plain value: build it with the functions below, copy it freely. */
+struct vmb_pattern {
+    enum vmb_pattern_kind kind;
+    const struct vmb_type *type;
+    enum vmb_op op;
+    struct vmb_round round;
+    uint64_t key;
+    struct vmb_contributors contributors;
+    bool inverted;
+    struct vmb_word_recipe words;
+    vmb_generator *generate;
+    const void *context;
+};
+
+/* The block that rank `from` has for rank `to`. Any two numbers that name the block will do. */
+struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_round round, int from,
+                                    int to);
+
+/* The reduction of the operands of ranks [first, end) out of `ranks`: one rank's operand, a scan's
+ * prefix, or the total. Its cost does not depend on any of the three. Every subset of the operands
+ * reduces exactly and without overflow, in any order. An empty range, for a sum or a product only,
+ * gives the neutral element. */
+struct vmb_pattern vmb_reduction_pattern(const struct vmb_type *type, enum vmb_op op,
+                                         struct vmb_round round, int ranks, int first, int end);
+
+/* For a sum that is applied again and again: a start value (if `with_start`) plus `steps` times a
+ * step that is never zero. Steps are sized so that `capacity` of them cannot overflow. */
+struct vmb_pattern vmb_tally_pattern(const struct vmb_type *type, struct vmb_round round,
+                                     uint64_t capacity, bool with_start, uint64_t steps);
+/* The largest capacity that `type` can hold exactly. */
+uint64_t vmb_tally_limit(const struct vmb_type *type);
+
+/* `context` must outlive the pattern. Always computed on the host. */
+struct vmb_pattern vmb_custom_pattern(const struct vmb_type *type, struct vmb_round round,
+                                      vmb_generator *generate, const void *context);
+
+/* The complement of every bit, so that no byte of a destination is right by chance. */
+struct vmb_pattern vmb_poison_for(struct vmb_pattern pattern);
+
+/* A key that differs for every seed, round and pair of numbers. */
+uint64_t vmb_pattern_key(struct vmb_round round, uint64_t a, uint64_t b);
+
+/* From this element on the pattern's bytes are exactly its `words`. UINT64_MAX if never. */
+uint64_t vmb_pattern_words_from(const struct vmb_pattern *pattern);
+
+/* The elements [first, first + count), into host memory of any alignment. */
+void vmb_pattern_write(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
+                       void *elements);
+
+/* True if host memory holds exactly those bytes. False also for a difference in padding alone. */
+bool vmb_pattern_matches(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
+                         const void *elements);
+
+/* The operands behind one element, in words. Adds nothing for a copy. */
+void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t index,
+                                 struct vmb_text *text);
+
+/* The rounds in a row that a reduction of `count` elements needs to meet every pair of edges. */
+uint64_t vmb_rounds_for_edges(uint64_t count);
+
+#endif

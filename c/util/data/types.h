@@ -1,0 +1,118 @@
+/* MPI's predefined C datatypes and reduction ops, described without MPI. */
+#ifndef VMB_DATA_TYPES_H
+#define VMB_DATA_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* X(name after MPI_, C type, number kind, group). */
+#define VMB_SCALAR_TYPES(X)                                                                        \
+    X(CHAR, char, SIGNED, TEXT)                                                                    \
+    X(SIGNED_CHAR, signed char, SIGNED, INTEGER)                                                   \
+    X(UNSIGNED_CHAR, unsigned char, UNSIGNED, INTEGER)                                             \
+    X(SHORT, short, SIGNED, INTEGER)                                                               \
+    X(UNSIGNED_SHORT, unsigned short, UNSIGNED, INTEGER)                                           \
+    X(INT, int, SIGNED, INTEGER)                                                                   \
+    X(UNSIGNED, unsigned, UNSIGNED, INTEGER)                                                       \
+    X(LONG, long, SIGNED, INTEGER)                                                                 \
+    X(UNSIGNED_LONG, unsigned long, UNSIGNED, INTEGER)                                             \
+    X(LONG_LONG, long long, SIGNED, INTEGER)                                                       \
+    X(UNSIGNED_LONG_LONG, unsigned long long, UNSIGNED, INTEGER)                                   \
+    X(INT8_T, int8_t, SIGNED, INTEGER)                                                             \
+    X(UINT8_T, uint8_t, UNSIGNED, INTEGER)                                                         \
+    X(INT16_T, int16_t, SIGNED, INTEGER)                                                           \
+    X(UINT16_T, uint16_t, UNSIGNED, INTEGER)                                                       \
+    X(INT32_T, int32_t, SIGNED, INTEGER)                                                           \
+    X(UINT32_T, uint32_t, UNSIGNED, INTEGER)                                                       \
+    X(INT64_T, int64_t, SIGNED, INTEGER)                                                           \
+    X(UINT64_T, uint64_t, UNSIGNED, INTEGER)                                                       \
+    X(AINT, ptrdiff_t, SIGNED, MULTI_LANGUAGE)                                                     \
+    X(OFFSET, int64_t, SIGNED, MULTI_LANGUAGE)                                                     \
+    X(COUNT, int64_t, SIGNED, MULTI_LANGUAGE)                                                      \
+    X(FLOAT, float, REAL, FLOATING)                                                                \
+    X(DOUBLE, double, REAL, FLOATING)                                                              \
+    X(LONG_DOUBLE, long double, REAL, FLOATING)                                                    \
+    X(C_BOOL, bool, BOOLEAN, LOGICAL)                                                              \
+    X(BYTE, unsigned char, UNSIGNED, BYTE)                                                         \
+    X(WCHAR, wchar_t, UNSIGNED, TEXT)
+
+/* X(name, C type of each part). */
+#define VMB_COMPLEX_TYPES(X)                                                                       \
+    X(C_FLOAT_COMPLEX, float)                                                                      \
+    X(C_DOUBLE_COMPLEX, double)                                                                    \
+    X(C_LONG_DOUBLE_COMPLEX, long double)
+
+/* X(name, C type of the value, its number kind). An int follows the value. */
+#define VMB_PAIR_TYPES(X)                                                                          \
+    X(FLOAT_INT, float, REAL)                                                                      \
+    X(DOUBLE_INT, double, REAL)                                                                    \
+    X(LONG_INT, long, SIGNED)                                                                      \
+    X(2INT, int, SIGNED)                                                                           \
+    X(SHORT_INT, short, SIGNED)                                                                    \
+    X(LONG_DOUBLE_INT, long double, REAL)
+
+#define VMB_EVERY_TYPE(X) VMB_SCALAR_TYPES(X) VMB_COMPLEX_TYPES(X) VMB_PAIR_TYPES(X)
+
+#define VMB_TYPE_ID(name, ...) VMB_TYPE_##name,
+enum vmb_type_id {
+    VMB_EVERY_TYPE(VMB_TYPE_ID) VMB_TYPE_TOTAL
+};
+#undef VMB_TYPE_ID
+
+enum vmb_number_kind {
+    VMB_NUMBER_SIGNED,
+    VMB_NUMBER_UNSIGNED,
+    VMB_NUMBER_BOOLEAN,
+    VMB_NUMBER_REAL,
+};
+
+/* The standard's groups, which decide the legal ops. */
+enum vmb_type_group {
+    VMB_GROUP_INTEGER = 1 << 0,
+    VMB_GROUP_MULTI_LANGUAGE = 1 << 1,
+    VMB_GROUP_FLOATING = 1 << 2,
+    VMB_GROUP_LOGICAL = 1 << 3,
+    VMB_GROUP_COMPLEX = 1 << 4,
+    VMB_GROUP_BYTE = 1 << 5,
+    VMB_GROUP_PAIR = 1 << 6,
+    VMB_GROUP_TEXT = 1 << 7,
+};
+
+struct vmb_type {
+    const char *name;
+    enum vmb_type_id id;
+    enum vmb_type_group group;
+    enum vmb_number_kind number;
+    unsigned size;            /* the extent, padding included */
+    unsigned number_size;     /* of the value, or of one part of a complex number */
+    unsigned location_offset; /* of the int in a pair */
+};
+
+#define VMB_EVERY_OP(X)                                                                            \
+    X(SUM)                                                                                         \
+    X(PROD)                                                                                        \
+    X(MAX) X(MIN) X(LAND) X(LOR) X(LXOR) X(BAND) X(BOR) X(BXOR) X(MAXLOC) X(MINLOC) X(REPLACE)     \
+        X(NO_OP)
+
+#define VMB_OP_ID(name) VMB_OP_##name,
+enum vmb_op {
+    VMB_OP_NONE,                                 /* data only moves */
+    VMB_EVERY_OP(VMB_OP_ID) VMB_OP_COMPARE_SWAP, /* no MPI_Op, but it restricts types as one does */
+    VMB_OP_TOTAL
+};
+#undef VMB_OP_ID
+
+#define VMB_OP_BIT(op) (1U << (op))
+#define VMB_REDUCTION_OPS (VMB_OP_BIT(VMB_OP_REPLACE) - VMB_OP_BIT(VMB_OP_SUM))
+
+const struct vmb_type *vmb_type(enum vmb_type_id id);
+/* Names ignore case, and "mpi_" is optional. NULL or VMB_OP_NONE when unknown. */
+const struct vmb_type *vmb_type_named(const char *name);
+enum vmb_op vmb_op_named(const char *name);
+/* "MPI_SUM"; NULL for the two that are no MPI_Op. */
+const char *vmb_op_name(enum vmb_op op);
+bool vmb_op_accepts(enum vmb_op op, const struct vmb_type *type);
+bool vmb_type_is_padded_pair(const struct vmb_type *type);
+
+#endif

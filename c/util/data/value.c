@@ -1,0 +1,190 @@
+#include "data/value.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The x87 format fills 10 of its 12 or 16 bytes. */
+#define LONG_DOUBLE_BYTES (LDBL_MANT_DIG == 64 ? 10 : sizeof(long double))
+
+union number {
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    float f;
+    double d;
+    long double ld;
+};
+
+static size_t significant_bytes(const struct vmb_type *type)
+{
+    return type->number_size > sizeof(double) ? LONG_DOUBLE_BYTES : type->number_size;
+}
+
+static void store_number(const struct vmb_type *type, uint64_t integer, double real, char *to)
+{
+    union number number = {.u64 = integer};
+    if (type->number == VMB_NUMBER_REAL) {
+        if (type->number_size == sizeof(float))
+            number.f = (float)real;
+        else if (type->number_size == sizeof(double))
+            number.d = real;
+        else
+            number.ld = real;
+    } else if (type->number_size == 1) {
+        number.u8 = (uint8_t)integer;
+    } else if (type->number_size == 2) {
+        number.u16 = (uint16_t)integer;
+    } else if (type->number_size == 4) {
+        number.u32 = (uint32_t)integer;
+    }
+    memcpy(to, &number, significant_bytes(type));
+}
+
+static long double load_real(const struct vmb_type *type, const char *from)
+{
+    union number number;
+    memcpy(&number, from, type->number_size);
+    if (type->number_size == sizeof(float))
+        return number.f;
+    return type->number_size == sizeof(double) ? number.d : number.ld;
+}
+
+static uint64_t load_integer(const struct vmb_type *type, const char *from)
+{
+    union number number;
+    memcpy(&number, from, type->number_size);
+    uint64_t bits = type->number_size == 1   ? number.u8
+                    : type->number_size == 2 ? number.u16
+                    : type->number_size == 4 ? number.u32
+                                             : number.u64;
+    uint64_t sign =
+        type->number == VMB_NUMBER_SIGNED ? UINT64_C(1) << (8 * type->number_size - 1) : 0;
+    return (bits ^ sign) - sign;
+}
+
+void vmb_value_store(const struct vmb_type *type, struct vmb_value value, void *element)
+{
+    char *bytes = element;
+    if (type->size != significant_bytes(type))
+        memset(bytes, 0, type->size);
+    store_number(type, value.integer, value.real, bytes);
+    if (type->group == VMB_GROUP_COMPLEX)
+        store_number(type, 0, value.imaginary, bytes + type->number_size);
+    if (type->group == VMB_GROUP_PAIR)
+        memcpy(bytes + type->location_offset, &value.location, sizeof(int));
+}
+
+struct vmb_value vmb_value_load(const struct vmb_type *type, const void *element)
+{
+    const char *bytes = element;
+    struct vmb_value value = {0};
+    if (type->number == VMB_NUMBER_REAL)
+        value.real = (double)load_real(type, bytes);
+    else
+        value.integer = load_integer(type, bytes);
+    if (type->group == VMB_GROUP_COMPLEX)
+        value.imaginary = (double)load_real(type, bytes + type->number_size);
+    if (type->group == VMB_GROUP_PAIR)
+        memcpy(&value.location, bytes + type->location_offset, sizeof(int));
+    return value;
+}
+
+static bool is_less(const struct vmb_type *type, struct vmb_value a, struct vmb_value b)
+{
+    if (type->number == VMB_NUMBER_REAL)
+        return a.real < b.real;
+    return type->number == VMB_NUMBER_SIGNED ? (int64_t)a.integer < (int64_t)b.integer
+                                             : a.integer < b.integer;
+}
+
+static struct vmb_value extreme(const struct vmb_type *type, bool largest, struct vmb_value a,
+                                struct vmb_value b)
+{
+    if (is_less(type, a, b))
+        return largest ? b : a;
+    if (is_less(type, b, a))
+        return largest ? a : b;
+    return a.location <= b.location ? a : b;
+}
+
+static struct vmb_value product(const struct vmb_type *type, struct vmb_value a, struct vmb_value b)
+{
+    if (type->group != VMB_GROUP_COMPLEX)
+        return (struct vmb_value){.integer = a.integer * b.integer, .real = a.real * b.real};
+    return (struct vmb_value){.real = a.real * b.real - a.imaginary * b.imaginary,
+                              .imaginary = a.real * b.imaginary + a.imaginary * b.real};
+}
+
+struct vmb_value vmb_value_combine(const struct vmb_type *type, enum vmb_op op, struct vmb_value a,
+                                   struct vmb_value b)
+{
+    switch (op) {
+    case VMB_OP_SUM:
+        return (struct vmb_value){a.integer + b.integer, a.real + b.real, a.imaginary + b.imaginary,
+                                  0};
+    case VMB_OP_PROD:
+        return product(type, a, b);
+    case VMB_OP_MAX:
+    case VMB_OP_MAXLOC:
+        return extreme(type, true, a, b);
+    case VMB_OP_MIN:
+    case VMB_OP_MINLOC:
+        return extreme(type, false, a, b);
+    case VMB_OP_LAND:
+        return (struct vmb_value){.integer = a.integer && b.integer};
+    case VMB_OP_LOR:
+        return (struct vmb_value){.integer = a.integer || b.integer};
+    case VMB_OP_LXOR:
+        return (struct vmb_value){.integer = !a.integer != !b.integer};
+    case VMB_OP_BAND:
+        return (struct vmb_value){.integer = a.integer & b.integer};
+    case VMB_OP_BOR:
+        return (struct vmb_value){.integer = a.integer | b.integer};
+    case VMB_OP_BXOR:
+        return (struct vmb_value){.integer = a.integer ^ b.integer};
+    case VMB_OP_NO_OP:
+        return a;
+    default:
+        return b;
+    }
+}
+
+bool vmb_elements_equal(const struct vmb_type *type, const void *a, const void *b)
+{
+    const char *left = a, *right = b;
+    if (type->group == VMB_GROUP_COMPLEX)
+        return load_real(type, left) == load_real(type, right) &&
+               load_real(type, left + type->number_size) ==
+                   load_real(type, right + type->number_size);
+    if (type->group == VMB_GROUP_PAIR &&
+        memcmp(left + type->location_offset, right + type->location_offset, sizeof(int)) != 0)
+        return false;
+    return memcmp(left, right, significant_bytes(type)) == 0;
+}
+
+struct vmb_element_text vmb_element_text(const struct vmb_type *type, const void *element)
+{
+    const char *bytes = element;
+    const int digits = type->number_size == sizeof(float) ? 9 : 21;
+    struct vmb_value value = vmb_value_load(type, element);
+    char number[32];
+    if (type->number == VMB_NUMBER_REAL)
+        snprintf(number, sizeof number, "%.*Lg", digits, load_real(type, bytes));
+    else if (type->number == VMB_NUMBER_SIGNED)
+        snprintf(number, sizeof number, "%" PRId64, (int64_t)value.integer);
+    else
+        snprintf(number, sizeof number, "%" PRIu64, value.integer);
+
+    struct vmb_element_text text;
+    if (type->group == VMB_GROUP_COMPLEX)
+        snprintf(text.chars, sizeof text.chars, "%s%+.*Lgi", number, digits,
+                 load_real(type, bytes + type->number_size));
+    else if (type->group == VMB_GROUP_PAIR)
+        snprintf(text.chars, sizeof text.chars, "(%s, %d)", number, value.location);
+    else
+        snprintf(text.chars, sizeof text.chars, "%s", number);
+    return text;
+}

@@ -1,0 +1,31 @@
+/* One element of any predefined type, and the predefined ops on it. */
+#ifndef VMB_DATA_VALUE_H
+#define VMB_DATA_VALUE_H
+
+#include "data/types.h"
+
+#define VMB_LARGEST_ELEMENT 32
+
+struct vmb_value {
+    uint64_t integer; /* sign-extended for signed types */
+    double real, imaginary;
+    int location;
+};
+
+/* Padding is written as zeros. */
+void vmb_value_store(const struct vmb_type *type, struct vmb_value value, void *element);
+struct vmb_value vmb_value_load(const struct vmb_type *type, const void *element);
+struct vmb_value vmb_value_combine(const struct vmb_type *type, enum vmb_op op, struct vmb_value a,
+                                   struct vmb_value b);
+
+/* Bit for bit, except for padding and for the sign of a zero in a complex number, which depends on
+ * the order of a product. */
+bool vmb_elements_equal(const struct vmb_type *type, const void *a, const void *b);
+
+struct vmb_element_text {
+    char chars[72];
+};
+
+struct vmb_element_text vmb_element_text(const struct vmb_type *type, const void *element);
+
+#endif

@@ -1,0 +1,25 @@
+/* The host's fill and compare loops, compiled once for each instruction set. */
+#ifndef VMB_DATA_WORD_LOOPS_H
+#define VMB_DATA_WORD_LOOPS_H
+
+#include "data/words.h"
+
+#include <stddef.h>
+
+/* Both take the words [first, first + count), in memory of any alignment. */
+struct vmb_word_loops {
+    const char *name;
+    bool (*is_usable)(void);
+    void (*write)(const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count, void *to);
+    bool (*match)(const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
+                  const void *from);
+};
+
+extern const struct vmb_word_loops vmb_avx512_loops, vmb_avx2_loops, vmb_baseline_loops;
+
+/* Every variant in this build, widest first, then NULL. */
+const struct vmb_word_loops *const *vmb_all_word_loops(void);
+/* The widest that this processor runs. */
+const struct vmb_word_loops *vmb_word_loops(void);
+
+#endif

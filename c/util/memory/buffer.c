@@ -1,0 +1,91 @@
+#include "memory/buffer.h"
+
+#include "base/heap.h"
+#include "base/sizes.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+bool vmb_workspace_open(struct vmb_workspace *workspace, struct vmb_placement placement,
+                        struct vmb_error *error)
+{
+    *workspace = (struct vmb_workspace){.placement = placement, .error = error};
+    workspace->expected = vmb_allocate(VMB_CHUNK_BYTES, 1);
+    workspace->scratch = vmb_allocate(VMB_CHUNK_BYTES, 1);
+    if (!placement.memory->is_host)
+        workspace->chunk = placement.bounce->allocate(VMB_CHUNK_BYTES, error);
+    return placement.memory->is_host || workspace->chunk;
+}
+
+void vmb_workspace_close(struct vmb_workspace *workspace)
+{
+    if (workspace->chunk)
+        workspace->placement.bounce->release(workspace->chunk);
+    free(workspace->expected);
+    free(workspace->scratch);
+    *workspace = (struct vmb_workspace){0};
+}
+
+bool vmb_buffer_allocate(struct vmb_buffer *buffer, struct vmb_workspace *workspace,
+                         uint64_t capacity)
+{
+    const struct vmb_placement *placement = &workspace->placement;
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE); /* its end is the front guard */
+    const uint64_t total = vmb_size_sum(capacity, page + VMB_GUARD_BYTES);
+    *buffer = (struct vmb_buffer){.workspace = workspace, .capacity = capacity};
+    buffer->allocation = placement->memory->allocate(total, workspace->error);
+    if (!buffer->allocation)
+        return false;
+    buffer->data = buffer->mpi = (unsigned char *)buffer->allocation + page;
+    if (!placement->staged)
+        return true;
+    buffer->staged_allocation = placement->bounce->allocate(total, workspace->error);
+    if (!buffer->staged_allocation)
+        return false;
+    buffer->mpi = (unsigned char *)buffer->staged_allocation + page;
+    return true;
+}
+
+void vmb_buffer_borrow(struct vmb_buffer *buffer, struct vmb_workspace *workspace, void *data,
+                       uint64_t bytes)
+{
+    *buffer = (struct vmb_buffer){
+        .workspace = workspace, .data = data, .mpi = data, .bytes = bytes, .capacity = bytes};
+}
+
+unsigned char vmb_guard_byte(uint64_t index)
+{
+    return (unsigned char)(1 + (index * 89 + 165) % 254); /* never 0 or 255 */
+}
+
+void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes)
+{
+    unsigned char guard[VMB_GUARD_BYTES];
+    for (size_t i = 0; i < sizeof guard; i++)
+        guard[i] = vmb_guard_byte(i);
+    buffer->bytes = bytes;
+    vmb_buffer_write(buffer, -VMB_GUARD_BYTES, sizeof guard, guard);
+    vmb_buffer_write(buffer, (int64_t)bytes, sizeof guard, guard);
+}
+
+void vmb_buffer_release(struct vmb_buffer *buffer)
+{
+    if (buffer->allocation)
+        buffer->workspace->placement.memory->release(buffer->allocation);
+    if (buffer->staged_allocation)
+        buffer->workspace->placement.bounce->release(buffer->staged_allocation);
+    *buffer = (struct vmb_buffer){0};
+}
+
+void vmb_buffer_read(const struct vmb_buffer *buffer, int64_t offset, uint64_t bytes, void *to)
+{
+    vmb_buffer_copy(buffer, to, buffer->mpi + offset, bytes);
+}
+
+void vmb_buffer_write(const struct vmb_buffer *buffer, int64_t offset, uint64_t bytes,
+                      const void *from)
+{
+    vmb_buffer_copy(buffer, buffer->data + offset, from, bytes);
+    if (buffer->mpi != buffer->data)
+        vmb_buffer_copy(buffer, buffer->mpi + offset, from, bytes);
+}

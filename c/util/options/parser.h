@@ -1,0 +1,71 @@
+/* Reads a command line by option tables, which also give the help and the recorded settings. */
+#ifndef VMB_OPTIONS_PARSER_H
+#define VMB_OPTIONS_PARSER_H
+
+#include "base/text.h"
+#include "report/record.h"
+
+#include <stdio.h>
+
+enum vmb_argument {
+    VMB_NO_ARGUMENT,
+    VMB_REQUIRED,
+    VMB_REPEATABLE, /* required; each use adds to the last, and the default stands only alone */
+    VMB_ATTACHED,   /* optional, and only as -xVALUE or --name=VALUE */
+};
+
+/* `text` is trimmed, and "" when there is none. The parser puts the option's name before an
+ * error's message. */
+typedef bool vmb_option_reader(const char *text, void *field, struct vmb_error *error);
+
+struct vmb_option {
+    char letter; /* only OMB's options have one; they win when an abbreviation is ambiguous */
+    const char *name;
+    enum vmb_argument argument;
+    const char *placeholder;
+    const char *fallback; /* the default, as a user would type it */
+    vmb_option_reader *read;
+    size_t offset;  /* of `field` in the table's settings */
+    unsigned needs; /* the program must have one of these features; 0 for every program */
+    const char *help;
+};
+
+/* Readers for bool, uint64_t (the next three), double and const char * fields. */
+vmb_option_reader vmb_read_flag, vmb_read_size, vmb_read_number, vmb_read_positive,
+    vmb_read_seconds, vmb_read_path;
+
+struct vmb_default {
+    const char *name, *value;
+};
+
+struct vmb_option_slot {
+    const struct vmb_option *option;
+    void *field;
+    const char *fallback;
+    struct vmb_words given; /* each use, in order */
+};
+
+/* Starts zeroed, and owns every text that a reader was given. */
+struct vmb_command {
+    struct vmb_option_slot *slot;
+    size_t slot_count;
+    struct vmb_words words; /* what is no option */
+};
+
+/* Adds the options of a table, which ends with a row that has no name. */
+void vmb_command_accept(struct vmb_command *command, const struct vmb_option *table,
+                        unsigned features, void *settings);
+/* Replaces defaults. The list may be NULL, and ends with a row that has no name. */
+void vmb_command_set_defaults(struct vmb_command *command, const struct vmb_default *defaults);
+bool vmb_command_parse(struct vmb_command *command, int argc, char *const *argv,
+                       struct vmb_error *error);
+bool vmb_command_has(const struct vmb_command *command, const char *name); /* the user gave it */
+void vmb_command_free(struct vmb_command *command);
+
+void vmb_command_print_options(const struct vmb_command *command, FILE *to);
+void vmb_command_record(const struct vmb_command *command, struct vmb_record *settings);
+/* The user's options and words again, for a shell, without those named in the NULL-ended list. */
+void vmb_command_repeat(const struct vmb_command *command, const char *const *left_out,
+                        struct vmb_text *text);
+
+#endif

@@ -1,0 +1,93 @@
+#include "options/settings.h"
+
+#include "base/sizes.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static bool read_check(const char *text, void *field, struct vmb_error *error)
+{
+    struct vmb_check_choice *check = field;
+    *check = (struct vmb_check_choice){.enabled = true};
+    if (strncasecmp(text, "log:", 4) == 0)
+        return vmb_read_path(text + 4, (void *)&check->log_folder, error);
+    if (strcasecmp(text, "log") == 0)
+        check->log_folder = "validation_output";
+    else if (*text)
+        check->ignored = text;
+    return true;
+}
+
+static bool read_validation_warmup(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_parse_number(text, 0, 10, field, error);
+}
+
+static bool refuse(const char *text, void *field, struct vmb_error *error)
+{
+    (void)field;
+    return vmb_fail(error, VMB_UNSUPPORTED, "'%s': this OMB option is not built into VMB", text);
+}
+
+#define AT(member) offsetof(struct vmb_settings, member)
+
+const struct vmb_option vmb_common_options[] = {
+    {'h', "help", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(help), 0, "Print this text."},
+    {'v', "version", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(version), 0,
+     "Print the title line, which has the version."},
+    {'m', "message-size", VMB_REQUIRED, "SIZES", "1:", vmb_read_size_choice, AT(sizes), 0,
+     "MAX, [MIN]:[MAX][:FACTOR] or a comma list, in bytes: 4096, 4k, 256MiB, 2^20. Sizes double "
+     "from MIN unless FACTOR is given."},
+    {0, "counts", VMB_REQUIRED, "LIST", NULL, vmb_read_size_list, AT(counts), VMB_HAS_TYPES,
+     "Sizes in elements of each type, in place of -m."},
+    {'i', "iterations", VMB_REQUIRED, "COUNT", "8192:1000:100", vmb_read_iterations, AT(iterations),
+     0,
+     "Timed iterations: COUNT, CUTOFF:SMALL:LARGE or a list of SIZE:COUNT. Exact when given; the "
+     "default is an upper bound that --time-limit may cut."},
+    {'x', "warmup", VMB_REQUIRED, "COUNT", "8192:100:10", vmb_read_warmup, AT(warmup), 0,
+     "Untimed iterations before each size, written like -i."},
+    {0, "time-limit", VMB_REQUIRED, "SECONDS", "0.1", vmb_read_seconds, AT(time_limit), 0,
+     "Cut the default -i and -x short after this long at one size. 0 turns it off."},
+    {'W', "window-size", VMB_REQUIRED, "COUNT", "64", vmb_read_positive, AT(window_size),
+     VMB_HAS_WINDOW, "Operations in one iteration."},
+    {'T', "type", VMB_REPEATABLE, "TYPES", "mpi_char", vmb_read_types, AT(types), VMB_HAS_TYPES,
+     "A list of predefined C types (mpi_int, uint64_t, mpi_double_int, ...), 'all' (char, int, "
+     "float, double) or 'every'."},
+    {0, "op", VMB_REPEATABLE, "OPS", "sum", vmb_read_ops, AT(ops), VMB_HAS_OPS,
+     "A list of predefined ops (sum, max, bxor, land, maxloc, ...) or 'all'. Only the legal pairs "
+     "of type and op run."},
+    {'c', "validation", VMB_NO_ARGUMENT, NULL, NULL, read_check, AT(check), VMB_HAS_PLAIN_CHECK,
+     "Compare every element with what it must be, outside the timed spans."},
+    {'c', "validation", VMB_ATTACHED, "log[:DIR]", NULL, read_check, AT(check), VMB_HAS_CALL_CHECK,
+     "Compare every element of every call, outside the timed spans. -clog also writes each "
+     "rank's mismatches into a new folder (validation_output)."},
+    {'u', "validation-warmup", VMB_REQUIRED, "COUNT", "0", read_validation_warmup,
+     AT(validation_warmup), VMB_HAS_CALL_CHECK,
+     "With -c, up to 10 untimed, checked calls before every iteration."},
+    {0, "keep-going", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep_going), 0,
+     "Go on past a size that fails validation. One-sided programs always do."},
+    {0, "seed", VMB_REQUIRED, "NUMBER", "0", vmb_read_number, AT(seed), 0, "Vary the data."},
+    {0, "wrap", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(wrap), VMB_HAS_OPS,
+     "Let unsigned sums and products wrap around."},
+    {'z', "tail-lat", VMB_ATTACHED, "LIST", NULL, vmb_read_percentiles, AT(percentiles), 0,
+     "Add up to 5 percentiles, as in -z50,95. Bare -z is 50,90,99."},
+    {0, "output", VMB_REQUIRED, "FILE", NULL, vmb_read_path, AT(output), 0,
+     "Also write records, replacing FILE: CSV if its name ends in .csv, else JSON Lines."},
+    {0, "timeout", VMB_REQUIRED, "SECONDS", "600", vmb_read_seconds, AT(timeout), 0,
+     "Exit with status 4 after this long without progress. 0 turns it off."},
+    {0, "list-cases", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(list_cases), 0,
+     "Print the type, op and size of each case, and run none."},
+    {0, "skip-cases", VMB_REQUIRED, "COUNT", "0", vmb_read_number, AT(skipped_cases), 0,
+     "Leave out the first cases, to go on past one that crashed."},
+    {'I', "session", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(session), 0,
+     "Start MPI with MPI_Session_init."},
+    {'G', "graph", VMB_REQUIRED, "FORMATS", NULL, refuse, 0, 0, "Not built: exits with status 77."},
+    {'P', "papi", VMB_REQUIRED, "EVENTS", NULL, refuse, 0, 0, "Not built: exits with status 77."},
+    {0},
+};
+
+void vmb_settings_free(struct vmb_settings *settings)
+{
+    free(settings->sizes.list.size);
+    free(settings->counts.size);
+}

@@ -1,0 +1,43 @@
+/* The options that families share. A family keeps its own in a table beside its engine. */
+#ifndef VMB_OPTIONS_SETTINGS_H
+#define VMB_OPTIONS_SETTINGS_H
+
+#include "options/sweep.h"
+
+/* What a program has, which decides the options that it accepts. */
+enum vmb_feature {
+    VMB_HAS_TYPES = 1 << 0,             /* -T */
+    VMB_HAS_OPS = 1 << 1,               /* --op, --wrap */
+    VMB_HAS_DERIVED = 1 << 2,           /* -D */
+    VMB_HAS_WINDOW = 1 << 3,            /* -W */
+    VMB_HAS_PLAIN_CHECK = 1 << 4,       /* -c as a flag; a failed size does not end the sweep */
+    VMB_HAS_CALL_CHECK = 1 << 5,        /* -c[log[:DIR]], -u, --keep-going: every call is checked */
+    VMB_FIRST_FAMILY_FEATURE = 1 << 16, /* this bit and those above are each family's own */
+};
+
+struct vmb_check_choice {
+    bool enabled;
+    const char *log_folder;
+    const char *ignored; /* attached text that OMB drops */
+};
+
+struct vmb_settings {
+    bool help, version, list_cases;
+    struct vmb_size_choice sizes;
+    struct vmb_size_list counts;
+    struct vmb_count_by_size iterations, warmup;
+    struct vmb_type_list types;
+    struct vmb_op_list ops;
+    struct vmb_percentiles percentiles;
+    struct vmb_check_choice check;
+    uint64_t validation_warmup, window_size, seed, skipped_cases;
+    bool keep_going, wrap, session;
+    double time_limit, timeout;
+    const char *output;
+};
+
+extern const struct vmb_option vmb_common_options[];
+
+void vmb_settings_free(struct vmb_settings *settings);
+
+#endif

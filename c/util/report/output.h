@@ -1,0 +1,23 @@
+/* The --output file: CSV if its name ends in .csv, else JSON Lines. */
+#ifndef VMB_REPORT_OUTPUT_H
+#define VMB_REPORT_OUTPUT_H
+
+#include "report/record.h"
+
+#include <stdio.h>
+
+/* Zeroed, it drops every record. */
+struct vmb_output {
+    FILE *file;
+    const char *path;
+    bool is_csv;
+};
+
+bool vmb_output_open(struct vmb_output *output, const char *path, struct vmb_error *error);
+/* Flushes, so that a killed job keeps its rows, and frees the record. */
+bool vmb_output_write(struct vmb_output *output, struct vmb_record *record,
+                      struct vmb_error *error);
+bool vmb_output_end(struct vmb_output *output, enum vmb_status status, const char *message,
+                    struct vmb_error *error);
+
+#endif

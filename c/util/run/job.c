@@ -1,0 +1,140 @@
+#include "run/job.h"
+
+#include "base/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef HAVE_MPI_SESSION_INIT
+static bool start_session(struct vmb_job *job)
+{
+    MPI_Info info;
+    MPI_Group everyone;
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "thread_level", "MPI_THREAD_FUNNELED");
+    MPI_Session_init(info, MPI_ERRORS_ARE_FATAL, &job->session);
+    MPI_Info_free(&info);
+    MPI_Group_from_session_pset(job->session, "mpi://WORLD", &everyone);
+    MPI_Comm_create_from_group(everyone, "vmb.benchmark", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL,
+                               &job->comm);
+    MPI_Group_free(&everyone);
+    return true;
+}
+
+static void finish_session(struct vmb_job *job)
+{
+    MPI_Comm_free(&job->comm);
+    MPI_Session_finalize(&job->session);
+}
+#else
+static bool start_session(struct vmb_job *job)
+{
+    (void)job;
+    return false;
+}
+
+static void finish_session(struct vmb_job *job)
+{
+    (void)job;
+}
+#endif
+
+void vmb_job_start(struct vmb_job *job, bool use_session, struct vmb_error *error)
+{
+    if (!use_session || !start_session(job)) {
+        int provided = 0; /* funneled, because the watchdog is a thread that makes no MPI call */
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+        job->comm = MPI_COMM_WORLD;
+        if (use_session)
+            vmb_fail(error, VMB_UNSUPPORTED, "-I needs MPI_Session_init, which this MPI lacks");
+    }
+    job->started = true;
+    PMPI_Comm_dup(job->comm, &job->harness);
+    PMPI_Comm_rank(job->comm, &job->rank);
+    PMPI_Comm_size(job->comm, &job->ranks);
+}
+
+void vmb_job_finish(struct vmb_job *job)
+{
+    /* A launcher kills the job at the first non-zero exit, so let rank 0 finish writing. */
+    vmb_job_barrier(job);
+    PMPI_Comm_free(&job->harness);
+    if (job->comm == MPI_COMM_WORLD)
+        MPI_Finalize();
+    else
+        finish_session(job);
+    job->started = false;
+}
+
+int vmb_launcher_rank(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMIX_RANK",
+                                            "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "FLUX_TASK_RANK",
+                                            "SLURM_PROCID"};
+    for (size_t i = 0; i < VMB_LENGTH(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (value)
+            return (int)strtol(value, NULL, 10);
+    }
+    return 0;
+}
+
+void vmb_job_barrier(const struct vmb_job *job)
+{
+    PMPI_Barrier(job->harness);
+}
+
+static int64_t reduce_integer(const struct vmb_job *job, int64_t value, MPI_Op op)
+{
+    int64_t result = 0;
+    PMPI_Allreduce(&value, &result, 1, MPI_INT64_T, op, job->harness);
+    return result;
+}
+
+int64_t vmb_job_max(const struct vmb_job *job, int64_t value)
+{
+    return reduce_integer(job, value, MPI_MAX);
+}
+
+int64_t vmb_job_sum(const struct vmb_job *job, int64_t value)
+{
+    return reduce_integer(job, value, MPI_SUM);
+}
+
+double vmb_job_reduce(const struct vmb_job *job, double value, MPI_Op op)
+{
+    double result = 0;
+    PMPI_Allreduce(&value, &result, 1, MPI_DOUBLE, op, job->harness);
+    return result;
+}
+
+int vmb_job_first_rank(const struct vmb_job *job, bool says)
+{
+    const int first = (int)reduce_integer(job, says ? job->rank : job->ranks, MPI_MIN);
+    return first < job->ranks ? first : -1;
+}
+
+void vmb_job_broadcast(const struct vmb_job *job, void *bytes, size_t count, int root)
+{
+    PMPI_Bcast(bytes, (int)count, MPI_BYTE, root, job->harness);
+}
+
+struct vmb_words vmb_job_gather_text(const struct vmb_job *job, const char *text)
+{
+    const size_t count = job->rank == 0 ? (size_t)job->ranks : 0;
+    const int length = (int)strlen(text);
+    int *lengths = vmb_allocate(count, sizeof(int)), *starts = vmb_allocate(count + 1, sizeof(int));
+    PMPI_Gather(&length, 1, MPI_INT, lengths, 1, MPI_INT, 0, job->harness);
+    for (size_t i = 0; i < count; i++)
+        starts[i + 1] = starts[i] + lengths[i];
+    char *all = vmb_allocate((size_t)starts[count], 1);
+    PMPI_Gatherv(text, length, MPI_CHAR, all, lengths, starts, MPI_CHAR, 0, job->harness);
+
+    struct vmb_words texts = {vmb_allocate(count, sizeof(char *)), count};
+    for (size_t i = 0; i < count; i++)
+        texts.word[i] = vmb_trimmed(all + starts[i], (size_t)lengths[i]);
+    free(all);
+    free(lengths);
+    free(starts);
+    return texts;
+}

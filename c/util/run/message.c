@@ -1,0 +1,44 @@
+#include "run/message.h"
+
+#include "run/handles.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+const char *vmb_message_open(const struct vmb_run *run, const struct vmb_case *item,
+                             struct vmb_message *message)
+{
+    (void)run;
+    const uint64_t bytes = item->count * item->type->size;
+    *message = (struct vmb_message){.datatype = vmb_mpi_type(item->type),
+                                    .count = item->count,
+                                    .payload = bytes,
+                                    .span = bytes};
+    return NULL;
+}
+
+void vmb_message_fit_int(struct vmb_message *message)
+{
+    if (message->count <= INT_MAX)
+        return;
+    message->datatype = vmb_large_contiguous_type(message->datatype, message->count);
+    message->count = 1;
+    message->owns_datatype = true;
+}
+
+void vmb_message_report(const struct vmb_run *run, const struct vmb_message *message,
+                        struct vmb_result *result)
+{
+    if (!vmb_command_has(&run->command, "ddt"))
+        return;
+    vmb_row_cell(&result->last_columns, "Transmit Size", VMB_COLUMN_WIDTH, "%" PRIu64,
+                 message->payload);
+    vmb_record_integer(&result->fields, "transmit_size", (int64_t)message->payload);
+}
+
+void vmb_message_close(struct vmb_message *message)
+{
+    if (message->owns_datatype)
+        MPI_Type_free(&message->datatype);
+    *message = (struct vmb_message){0};
+}

@@ -1,0 +1,27 @@
+/* One case's message as MPI is told of it: plain elements, or one element of a derived type. */
+#ifndef VMB_RUN_MESSAGE_H
+#define VMB_RUN_MESSAGE_H
+
+#include "data/layout.h"
+#include "run/program.h"
+
+struct vmb_message {
+    MPI_Datatype datatype;
+    uint64_t count;   /* of `datatype` */
+    uint64_t payload; /* the bytes that travel */
+    uint64_t span;    /* the extent, holes included: whole elements of the case's type */
+    const struct vmb_layout *layout; /* NULL when there are no holes */
+    bool owns_datatype;
+};
+
+/* Returns NULL, or why the case must be skipped. All ranks get the same answer. */
+const char *vmb_message_open(const struct vmb_run *run, const struct vmb_case *item,
+                             struct vmb_message *message);
+/* Makes `count` fit an int, with a derived type if need be. */
+void vmb_message_fit_int(struct vmb_message *message);
+/* With -D, adds the Transmit Size column and its field. */
+void vmb_message_report(const struct vmb_run *run, const struct vmb_message *message,
+                        struct vmb_result *result);
+void vmb_message_close(struct vmb_message *message);
+
+#endif

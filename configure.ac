@@ -1,0 +1,46 @@
+AC_PREREQ([2.69])
+AC_INIT([VMB], [1.0], [], [vmb])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_SRCDIR([c/util/run/driver.c])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC([mpicc cc gcc])
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+
+VMB_COMPILER_FLAGS
+VMB_MPI
+AC_SEARCH_LIBS([ldexp], [m])
+AC_SEARCH_LIBS([log], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+VMB_TEST_TOOLS
+
+AC_CONFIG_FILES([
+  Makefile
+  c/Makefile
+  c/util/Makefile
+  c/mpi/Makefile
+  c/mpi/one-sided/Makefile
+  scripts/Makefile
+  tests/Makefile
+  tests/unit/Makefile
+  tests/faults/Makefile
+  tests/programs/Makefile
+  tests/vmb/Makefile
+])
+AC_OUTPUT
+
+cat <<SUMMARY
+
+VMB $PACKAGE_VERSION
+  Compiler:             $CC $CFLAGS
+  Launcher for tests:   ${MPIEXEC:-none}
+  Sessions (-I):        $ac_cv_func_MPI_Session_init
+  Large-count calls:    $ac_cv_func_MPI_Put_c
+  Test tools:           cmocka $vmb_have_cmocka, bats ${BATS:-no}, jq ${JQ:-no}
+  Installs under:       $prefix/libexec/osu-micro-benchmarks
+SUMMARY

@@ -1,0 +1,19 @@
+# Probes for functions, since MPI_VERSION understates what some libraries have.
+AC_DEFUN([VMB_MPI], [
+  AC_MSG_CHECKING([whether $CC builds MPI 3 programs])
+  AC_LINK_IFELSE(
+    [AC_LANG_PROGRAM([[#include <mpi.h>]], [[return MPI_Win_flush(0, MPI_WIN_NULL);]])],
+    [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([$CC cannot build MPI 3 programs; pass your MPI's wrapper, as in CC=mpicc])])
+  AC_ARG_ENABLE([mpi4],
+    [AS_HELP_STRING([--disable-mpi4], [do not use MPI 4 calls even if the library has them])])
+  VMB_MPI4_FUNCTION([MPI_Session_init])
+  VMB_MPI4_FUNCTION([MPI_Put_c])
+])
+
+# Defines HAVE_<FUNCTION> if mpi.h declares it and the library has it.
+AC_DEFUN([VMB_MPI4_FUNCTION], [
+  AS_IF([test "x$enable_mpi4" = xno], [ac_cv_func_$1=no],
+    [AC_CHECK_DECL([$1], [AC_CHECK_FUNCS([$1])], [ac_cv_func_$1=no], [[#include <mpi.h>]])])
+])

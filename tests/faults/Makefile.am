@@ -1,0 +1,7 @@
+include $(top_srcdir)/c/common.am
+
+# Named as a program, so that one test-only shared object does not bring in libtool.
+check_PROGRAMS = libvmb_faults.so
+libvmb_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
+libvmb_faults_so_LDFLAGS = -shared
+libvmb_faults_so_SOURCES = fault.c fault.h

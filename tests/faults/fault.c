@@ -1,0 +1,115 @@
+#include "fault.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* PMPI wrappers cannot be handed a context. */
+static struct {
+    bool is_read, has_struck;
+    char kind[64], call[64];
+    long rank, at, every, amount, calls;
+    void **copies;
+    size_t copy_count;
+} plan;
+
+static const char *setting(const char *text, const char *key)
+{
+    const char *found = strstr(text, key);
+    return found ? found + strlen(key) : NULL;
+}
+
+static long number_setting(const char *text, const char *key)
+{
+    const char *value = setting(text, key);
+    return value ? strtol(value, NULL, 10) : -1;
+}
+
+static void read_plan(void)
+{
+    const char *text = getenv("VMB_FAULT");
+    plan.is_read = true;
+    if (!text)
+        return;
+    const char *call = setting(text, ",call=");
+    snprintf(plan.kind, sizeof plan.kind, "%.*s", (int)strcspn(text, ","), text);
+    if (call)
+        snprintf(plan.call, sizeof plan.call, "%.*s", (int)strcspn(call, ","), call);
+    plan.at = number_setting(text, ",at=");
+    plan.every = number_setting(text, ",every=");
+    plan.amount = number_setting(text, ",amount=");
+    int rank = 0;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    plan.rank = number_setting(text, ",rank=");
+    if (plan.rank >= 0 && plan.rank != rank)
+        plan.kind[0] = '\0';
+}
+
+struct fault fault_begin(const char *call)
+{
+    const struct fault harmless = {.kind = "", .amount = -1};
+    if (!plan.is_read)
+        read_plan();
+    if (!plan.kind[0] || (plan.call[0] && strcmp(plan.call, call) != 0))
+        return harmless;
+    plan.calls++;
+    if ((plan.at > 0 && plan.calls != plan.at) || (plan.every > 0 && plan.calls % plan.every != 0))
+        return harmless;
+    if (!plan.has_struck)
+        fprintf(stderr, "fault struck: %s in call %ld, %s\n", plan.kind, plan.calls, call);
+    plan.has_struck = true;
+
+    const struct fault fault = {plan.kind, plan.amount, PMPI_Wtime()};
+    if (fault_is(fault, "crash"))
+        raise(SIGSEGV);
+    while (fault_is(fault, "hang"))
+        pause();
+    return fault;
+}
+
+bool fault_is(struct fault fault, const char *kind)
+{
+    return strcmp(fault.kind, kind) == 0;
+}
+
+int fault_end(struct fault fault, int code)
+{
+    if (fault_is(fault, "error")) {
+        PMPI_Comm_call_errhandler(MPI_COMM_WORLD, MPI_ERR_INTERN);
+        return MPI_ERR_INTERN;
+    }
+    if (fault_is(fault, "slow")) {
+        const double now = PMPI_Wtime();
+        const double until = now + (now - fault.started) * (double)fault.amount / 100;
+        while (PMPI_Wtime() < until) {
+        }
+    }
+    return code;
+}
+
+size_t fault_extent(MPI_Count count, MPI_Datatype type)
+{
+    MPI_Count lower_bound = 0, extent = 0;
+    PMPI_Type_get_extent_x(type, &lower_bound, &extent);
+    return (size_t)(count * extent);
+}
+
+void fault_flip_bit(struct fault fault, void *buffer, size_t bytes)
+{
+    if (bytes > 0)
+        ((unsigned char *)buffer)[fault.amount >= 0 ? (size_t)fault.amount % bytes : bytes - 1] ^=
+            1;
+}
+
+void *fault_copy(const void *buffer, size_t bytes)
+{
+    void **copies = realloc(plan.copies, (plan.copy_count + 1) * sizeof *copies);
+    void *copy = malloc(bytes + 1);
+    if (!copies || !copy)
+        abort();
+    plan.copies = copies;
+    plan.copies[plan.copy_count++] = copy;
+    return memcpy(copy, buffer, bytes);
+}

@@ -1,0 +1,36 @@
+/* A preloaded PMPI library that makes a correct MPI misbehave. Only tests use it.
+ *
+ *   VMB_FAULT=KIND[,call=MPI_Put][,rank=R][,at=N][,every=N][,amount=N]
+ *
+ * Each rank counts its calls of `call` (of every wrapped function if there is none) from 1. The
+ * fault strikes at call `at`, at each `every`th call, or else always. A rank's first strike prints
+ * "fault struck", so that a test can tell a fault that was missed from one that never happened.
+ *
+ * Any wrapped call can `hang`, `crash`, return an `error`, or be `slow` by `amount` percent. The
+ * other kinds are listed in each family's file. */
+#ifndef VMB_TESTS_FAULT_H
+#define VMB_TESTS_FAULT_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct fault {
+    const char *kind; /* "" if this call goes unharmed */
+    long amount;      /* -1 if not given */
+    double started;
+};
+
+/* Once at the top of each wrapper. Hangs or crashes if that is the fault. */
+struct fault fault_begin(const char *call);
+bool fault_is(struct fault fault, const char *kind);
+/* Once at the end, with the real call's code. Raises an `error` on MPI_COMM_WORLD. */
+int fault_end(struct fault fault, int code);
+
+size_t fault_extent(MPI_Count count, MPI_Datatype type);
+/* Flips one bit, in byte `amount` or else in the last byte. */
+void fault_flip_bit(struct fault fault, void *buffer, size_t bytes);
+/* A copy that stays until the process ends, since MPI may read it long after the call. */
+void *fault_copy(const void *buffer, size_t bytes);
+
+#endif

@@ -1,0 +1,81 @@
+# Shared by the bats files. `make check` sets BUILD and MPIEXEC.
+# shellcheck disable=SC2154 # bats' `run` sets status, output and stderr
+
+bats_require_minimum_version 1.5.0
+
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_if_include=lo
+export HYDRA_IFACE=lo FI_TCP_IFACE=lo UCX_TLS=self,sm
+# Open MPI 4 otherwise probes fabrics at each start, and waits seconds after a non-zero exit.
+export OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+program_path() {
+    local path
+    for path in "$BUILD"/c/mpi/*/"$1"; do echo "$path"; done
+}
+
+# launch RANKS PROGRAM ARGUMENT...: sets status, output, lines and stderr.
+# The array `wrapper`, if set, goes between the launcher and the program.
+launch() {
+    local ranks=$1 program=$2
+    shift 2
+    echo "launch: $ranks $program $* ${wrapper[*]}"
+    # shellcheck disable=SC2086 # MPIEXEC may carry options
+    run --separate-stderr timeout -k 5 "${LAUNCH_SECONDS:-120}" $MPIEXEC -n "$ranks" \
+        "${wrapper[@]}" "$(program_path "$program")" "$@" </dev/null
+    printf 'status %s\n%s\n%s\n' "$status" "$(head -n 40 <<<"$output")" "$(head -n 20 <<<"$stderr")"
+}
+
+# launch_with_fault FAULT RANKS PROGRAM ARGUMENT...: see tests/faults/fault.h for FAULT.
+launch_with_fault() {
+    local wrapper=("${wrapper[@]}" env "VMB_FAULT=$1" "LD_PRELOAD=$BUILD/tests/faults/libvmb_faults.so")
+    shift
+    launch "$@"
+    [[ $stderr == *"fault struck"* ]]
+}
+
+# expect_caught FAULT RANKS PROGRAM ARGUMENT...: the fault strikes and validation fails.
+expect_caught() {
+    launch_with_fault "$@"
+    [ "$status" -eq 1 ]
+    [[ $stderr == *"validation failed: rank"* ]]
+}
+
+# expect_refusal STATUS TEXT RANKS PROGRAM ARGUMENT...
+expect_refusal() {
+    local expected=$1 text=$2
+    shift 2
+    launch "$@"
+    [ "$status" -eq "$expected" ]
+    [[ $stderr == *"$text"* ]]
+}
+
+# expect_valid RANKS PROGRAM ARGUMENT...: with -c, every case passes, except that the cases of
+# expected-failures.json may fail. Leaves the records in out.jsonl.
+expect_valid() {
+    launch "$@" -c --keep-going --output out.jsonl
+    local unexpected
+    unexpected=$(jq -rs --slurpfile known "$BATS_TEST_DIRNAME/expected-failures.json" \
+        --argjson status "$status" -f "$BATS_TEST_DIRNAME/unexpected.jq" out.jsonl)
+    echo "$unexpected"
+    [ -z "$unexpected" ]
+}
+
+# results FILTER: runs jq over the result records of out.jsonl, as one array.
+results() {
+    jq -crs "map(select(.record == \"result\")) | $1" out.jsonl
+}
+
+# The first line of MPI_Get_library_version, such as "Open MPI v4.1.4, ...".
+mpi_library() {
+    local file=$BATS_SUITE_TMPDIR/library.jsonl
+    # shellcheck disable=SC2086
+    [ -s "$file" ] || timeout -k 5 60 $MPIEXEC -n 2 "$(program_path osu_put_latency)" -m 16:16 \
+        -i 1 --output "$file" >/dev/null </dev/null
+    jq -r 'select(.record == "run") | .mpi_library' "$file"
+}

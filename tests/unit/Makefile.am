@@ -1,0 +1,7 @@
+include $(top_srcdir)/c/programs.am
+
+LDADD = $(VMB_LIBRARY) -lcmocka
+TESTS = $(check_PROGRAMS)
+noinst_HEADERS = unit.h
+
+check_PROGRAMS =
