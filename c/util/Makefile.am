@@ -9,6 +9,8 @@ libvmb_a_SOURCES += \
 	base/error.h \
 	base/heap.c \
 	base/heap.h \
+	base/pair_file.c \
+	base/pair_file.h \
 	base/sizes.c \
 	base/sizes.h \
 	base/statistics.c \
@@ -23,6 +25,8 @@ libvmb_a_SOURCES += \
 	data/pattern.c \
 	data/pattern.h \
 	data/recipes.c \
+	data/shape.c \
+	data/shape.h \
 	data/types.c \
 	data/types.h \
 	data/value.c \
@@ -46,6 +50,8 @@ libvmb_a_SOURCES += \
 	check/verdict.c \
 	check/verdict.h
 libvmb_a_SOURCES += \
+	options/derived.c \
+	options/derived.h \
 	options/describe.c \
 	options/parser.c \
 	options/parser.h \
@@ -67,6 +73,8 @@ libvmb_a_SOURCES += \
 	run/budget.h \
 	run/cases.c \
 	run/cases.h \
+	run/derived_type.c \
+	run/derived_type.h \
 	run/description.c \
 	run/description.h \
 	run/driver.c \

@@ -5,3 +5,4 @@ TESTS = $(check_PROGRAMS)
 noinst_HEADERS = unit.h
 
 check_PROGRAMS =
+check_PROGRAMS += test_pair_file test_shape

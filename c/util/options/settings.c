@@ -56,6 +56,9 @@ const struct vmb_option vmb_common_options[] = {
     {0, "op", VMB_REPEATABLE, "OPS", "sum", vmb_read_ops, AT(ops), VMB_HAS_OPS,
      "A list of predefined ops (sum, max, bxor, land, maxloc, ...) or 'all'. Only the legal pairs "
      "of type and op run."},
+    {'D', "ddt", VMB_REQUIRED, "TYPE", NULL, vmb_read_derived, AT(derived), VMB_HAS_DERIVED,
+     "Move one element of a derived datatype: cont, vect:STRIDE:BLOCK, indx:FILE (lines of "
+     "displacement,length) or struct:N (N members). Sizes too small for it are skipped."},
     {'c', "validation", VMB_NO_ARGUMENT, NULL, NULL, read_check, AT(check), VMB_HAS_PLAIN_CHECK,
      "Compare every element with what it must be, outside the timed spans."},
     {'c', "validation", VMB_ATTACHED, "log[:DIR]", NULL, read_check, AT(check), VMB_HAS_CALL_CHECK,
@@ -90,4 +93,5 @@ void vmb_settings_free(struct vmb_settings *settings)
 {
     free(settings->sizes.list.size);
     free(settings->counts.size);
+    vmb_derived_free(&settings->derived);
 }

@@ -2,6 +2,7 @@
 #ifndef VMB_OPTIONS_SETTINGS_H
 #define VMB_OPTIONS_SETTINGS_H
 
+#include "options/derived.h"
 #include "options/sweep.h"
 
 /* What a program has, which decides the options that it accepts. */
@@ -28,6 +29,7 @@ struct vmb_settings {
     struct vmb_count_by_size iterations, warmup;
     struct vmb_type_list types;
     struct vmb_op_list ops;
+    struct vmb_derived derived;
     struct vmb_percentiles percentiles;
     struct vmb_check_choice check;
     uint64_t validation_warmup, window_size, seed, skipped_cases;

@@ -34,6 +34,8 @@ static void add_sizes(struct vmb_run *run, struct vmb_case item, const struct vm
 static struct vmb_type_list types_to_run(const struct vmb_run *run)
 {
     struct vmb_type_list types = {.count = !(run->program->features & VMB_HAS_TYPES)};
+    if (vmb_derived_mixes_types(&run->settings.derived))
+        return (struct vmb_type_list){{vmb_type(VMB_TYPE_BYTE)}, 1};
     for (size_t i = 0; i < run->settings.types.count; i++) {
         const struct vmb_type *type = run->settings.types.type[i];
         /* The standard allows no MPI_CHAR in reductions and atomics. */
@@ -73,8 +75,26 @@ static bool refuse_pair(struct vmb_run *run, const struct vmb_type *type, enum v
     return false;
 }
 
+static bool some_case_holds_derived_type(struct vmb_run *run)
+{
+    const struct vmb_derived *derived = &run->settings.derived;
+    const uint64_t fewest = vmb_derived_fewest_elements(derived);
+    if (derived->kind == VMB_DERIVED_NONE)
+        return true;
+    for (size_t i = 0; i < run->cases.count; i++) {
+        if (run->cases.item[i].count >= fewest)
+            return true;
+    }
+    const struct vmb_type *type = run->cases.item[0].type;
+    return vmb_fail(&run->error, VMB_USAGE,
+                    "-D (--ddt): nothing to measure, since this datatype of %s needs a size of at "
+                    "least %" PRIu64 "; raise -m",
+                    type->name, vmb_size_product(fewest, type->size));
+}
+
 bool vmb_plan_cases(struct vmb_run *run)
 {
+    run->settings.derived.one_member_type = run->program->ops != 0;
     const struct vmb_type_list types = types_to_run(run);
     const struct vmb_op_list ops = ops_to_run(run);
     if (vmb_command_has(&run->command, "counts") && vmb_command_has(&run->command, "message-size"))
@@ -94,8 +114,9 @@ bool vmb_plan_cases(struct vmb_run *run)
     free(sizes.size);
     if (!any_legal)
         return refuse_pair(run, types.type[0], ops.op[0]);
-    return run->cases.count > 0 ||
-           vmb_fail(&run->error, VMB_USAGE,
+    if (run->cases.count > 0)
+        return some_case_holds_derived_type(run);
+    return vmb_fail(&run->error, VMB_USAGE,
                     "-m (--message-size): nothing to measure, since '%" PRIu64
                     "' is less than one %s (%u bytes)",
                     largest, types.type[0]->name, types.type[0]->size);

@@ -1,5 +1,6 @@
 #include "run/message.h"
 
+#include "run/derived_type.h"
 #include "run/handles.h"
 
 #include <inttypes.h>
@@ -8,12 +9,24 @@
 const char *vmb_message_open(const struct vmb_run *run, const struct vmb_case *item,
                              struct vmb_message *message)
 {
-    (void)run;
+    const struct vmb_derived *derived = &run->settings.derived;
     const uint64_t bytes = item->count * item->type->size;
     *message = (struct vmb_message){.datatype = vmb_mpi_type(item->type),
                                     .count = item->count,
                                     .payload = bytes,
                                     .span = bytes};
+    if (derived->kind == VMB_DERIVED_NONE)
+        return NULL;
+    if (item->count < vmb_derived_fewest_elements(derived))
+        return "the size is too small for the datatype of -D";
+    struct vmb_shape *shape = vmb_shape_of(derived, item->type, item->count);
+    *message = (struct vmb_message){.datatype = vmb_derived_type(derived, item->type, shape),
+                                    .count = 1,
+                                    .payload = shape->payload,
+                                    .span = shape->span,
+                                    .layout = shape->payload < shape->span ? &shape->layout : NULL,
+                                    .owns_datatype = true,
+                                    .shape = shape};
     return NULL;
 }
 
@@ -40,5 +53,6 @@ void vmb_message_close(struct vmb_message *message)
 {
     if (message->owns_datatype)
         MPI_Type_free(&message->datatype);
+    vmb_shape_free(message->shape);
     *message = (struct vmb_message){0};
 }

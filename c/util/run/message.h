@@ -12,6 +12,7 @@ struct vmb_message {
     uint64_t span;    /* the extent, holes included: whole elements of the case's type */
     const struct vmb_layout *layout; /* NULL when there are no holes */
     bool owns_datatype;
+    struct vmb_shape *shape; /* owns the layout */
 };
 
 /* Returns NULL, or why the case must be skipped. All ranks get the same answer. */

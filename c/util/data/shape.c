@@ -1,0 +1,132 @@
+#include "data/shape.h"
+
+#include "base/heap.h"
+#include "base/sizes.h"
+#include "data/words.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#define WIDEST_MEMBER 8
+
+bool vmb_derived_mixes_types(const struct vmb_derived *derived)
+{
+    return derived->kind == VMB_DERIVED_STRUCT && !derived->one_member_type;
+}
+
+/* Members stay aligned when messages lie back to back. */
+static uint64_t struct_granule(const struct vmb_derived *derived)
+{
+    return derived->one_member_type ? 1 : WIDEST_MEMBER;
+}
+
+uint64_t vmb_derived_fewest_elements(const struct vmb_derived *derived)
+{
+    if (derived->kind == VMB_DERIVED_VECTOR)
+        return derived->stride;
+    if (derived->kind == VMB_DERIVED_INDEXED) {
+        const struct vmb_pair *last = &derived->ascending.pair[derived->ascending.count - 1];
+        return last->first + last->second;
+    }
+    if (derived->kind == VMB_DERIVED_STRUCT) {
+        const uint64_t granule = struct_granule(derived);
+        return (2 * derived->members + granule - 1) / granule * granule; /* a hole after each */
+    }
+    return 1;
+}
+
+static void shape_vector(struct vmb_shape *shape, uint64_t blocks, uint64_t stride, uint64_t block)
+{
+    shape->layout = (struct vmb_layout){.count = blocks, .stride = stride, .block = block};
+    shape->payload = blocks * block;
+    shape->span = (blocks - 1) * stride + block;
+}
+
+static void reserve_segments(struct vmb_shape *shape, uint64_t count)
+{
+    shape->layout.list = shape->segments = vmb_allocate(count, sizeof *shape->segments);
+}
+
+static void add_segment(struct vmb_shape *shape, uint64_t offset, uint64_t bytes)
+{
+    shape->segments[shape->layout.count++] = (struct vmb_segment){offset, bytes};
+    shape->payload += bytes;
+}
+
+static void shape_indexed(struct vmb_shape *shape, const struct vmb_derived *derived,
+                          uint64_t element)
+{
+    const struct vmb_pair_list *entries = &derived->ascending;
+    reserve_segments(shape, entries->count);
+    for (size_t i = 0; i < entries->count; i++)
+        add_segment(shape, entries->pair[i].first * element, entries->pair[i].second * element);
+    shape->span = vmb_derived_fewest_elements(derived) * element;
+}
+
+/* The aligned places for `type` in the bytes [start, end). */
+static uint64_t places_between(const struct vmb_type *type, uint64_t start, uint64_t end)
+{
+    const uint64_t first = (start + type->size - 1) / type->size, last = end / type->size;
+    return last > first ? last - first : 0;
+}
+
+static const struct vmb_type *integer_fitting(uint64_t start, uint64_t end, uint64_t random)
+{
+    static const enum vmb_type_id by_width[][2] = {{VMB_TYPE_INT8_T, VMB_TYPE_UINT8_T},
+                                                   {VMB_TYPE_INT16_T, VMB_TYPE_UINT16_T},
+                                                   {VMB_TYPE_INT32_T, VMB_TYPE_UINT32_T},
+                                                   {VMB_TYPE_INT64_T, VMB_TYPE_UINT64_T}};
+    size_t width = random % VMB_LENGTH(by_width);
+    while (width > 0 && places_between(vmb_type(by_width[width][0]), start, end) == 0)
+        width--;
+    return vmb_type(by_width[width][random / VMB_LENGTH(by_width) % 2]);
+}
+
+/* Each member has an equal share of the message, and a random part of that share is its data. The
+ * share's last element is always a hole, so no two members can be merged. */
+static void shape_struct(struct vmb_shape *shape, const struct vmb_derived *derived,
+                         const struct vmb_type *element, uint64_t count)
+{
+    const uint64_t members = derived->members, used = count - count % struct_granule(derived);
+    reserve_segments(shape, members);
+    shape->member_type = vmb_allocate(members, sizeof *shape->member_type);
+    for (uint64_t i = 1, start = 0; i <= members; i++) {
+        const uint64_t next = (used / members * i + used % members * i / members) * element->size;
+        const uint64_t end = next - element->size, random = vmb_mix(i * VMB_WORD_STEP);
+        const struct vmb_type *type =
+            derived->one_member_type ? element : integer_fitting(start, end, random);
+        const uint64_t places = places_between(type, start, end);
+        const uint64_t length = 1 + vmb_mix(random) % vmb_min(places, INT_MAX);
+        const uint64_t places_after = vmb_mix(~random) % (places - length + 1);
+        add_segment(shape, (end / type->size - places_after - length) * type->size,
+                    length * type->size);
+        shape->member_type[i - 1] = type->id;
+        start = next;
+    }
+    shape->span = used * element->size;
+}
+
+struct vmb_shape *vmb_shape_of(const struct vmb_derived *derived, const struct vmb_type *type,
+                               uint64_t count)
+{
+    struct vmb_shape *shape = vmb_allocate(1, sizeof *shape);
+    if (derived->kind == VMB_DERIVED_VECTOR)
+        shape_vector(shape, count / derived->stride, derived->stride * type->size,
+                     derived->block * type->size);
+    else if (derived->kind == VMB_DERIVED_INDEXED)
+        shape_indexed(shape, derived, type->size);
+    else if (derived->kind == VMB_DERIVED_STRUCT)
+        shape_struct(shape, derived, type, count);
+    else
+        shape_vector(shape, 1, count * type->size, count * type->size);
+    return shape;
+}
+
+void vmb_shape_free(struct vmb_shape *shape)
+{
+    if (!shape)
+        return;
+    free(shape->segments);
+    free(shape->member_type);
+    free(shape);
+}

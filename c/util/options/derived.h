@@ -1,0 +1,12 @@
+/* The value of -D. */
+#ifndef VMB_OPTIONS_DERIVED_H
+#define VMB_OPTIONS_DERIVED_H
+
+#include "data/shape.h"
+#include "options/parser.h"
+
+vmb_option_reader vmb_read_derived;
+
+void vmb_derived_free(struct vmb_derived *derived);
+
+#endif
