@@ -27,11 +27,18 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
                                 size_t vectors, char *memory, bool stores, int term_count,
                                 bool scaled)
 {
-    word_vector state[VMB_ROLES] = {{0}}, differences = {0};
-    for (int term = 0; term < term_count; term++) {
-        for (unsigned lane = 0; lane < VECTOR_WORDS; lane++)
-            state[term][lane] = terms->state[term] + lane * VMB_WORD_STEP;
-    }
+    static const uint64_t lane_steps[8] = {0,
+                                           VMB_WORD_STEP,
+                                           2 * VMB_WORD_STEP,
+                                           3 * VMB_WORD_STEP,
+                                           4 * VMB_WORD_STEP,
+                                           5 * VMB_WORD_STEP,
+                                           6 * VMB_WORD_STEP,
+                                           7 * VMB_WORD_STEP};
+    word_vector steps, differences = {0};
+    memcpy(&steps, lane_steps, sizeof steps);
+    word_vector state[VMB_ROLES] = {steps + terms->state[0], steps + terms->state[1],
+                                    steps + terms->state[2]};
     const struct terms in = *terms;
     const uint64_t flip = recipe->flip, invert = recipe->invert;
     const enum vmb_lane lane = recipe->lane;
