@@ -25,6 +25,8 @@ AC_CONFIG_FILES([
   c/util/Makefile
   c/mpi/Makefile
   c/mpi/one-sided/Makefile
+  c/mpi/pt2pt/Makefile
+  c/mpi/startup/Makefile
   scripts/Makefile
   tests/Makefile
   tests/unit/Makefile

@@ -1,1 +1,2 @@
 SUBDIRS = one-sided
+SUBDIRS += pt2pt startup

@@ -181,12 +181,18 @@ bool vmb_command_parse(struct vmb_command *command, int argc, char *const *argv,
         char *word = vmb_trimmed(*rest.next, strlen(*rest.next));
         rest.next++;
         if (options_ended || word[0] != '-' || word[1] == '\0') {
-            if (word[0] != '\0') /* a script's carriage return, or an empty "$variable" */
+            const bool is_blank =
+                !word[0]; /* a script's carriage return, or an empty "$variable" */
+            if (!is_blank && command->is_lenient)
+                unknown_option(word, &command->ignored);
+            else if (!is_blank)
                 keep(&command->words, word);
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else {
-            parsed = (word[1] == '-' ? parse_long : parse_letters)(command, word, &rest, error);
+            parsed = (word[1] == '-' ? parse_long : parse_letters)(
+                         command, word, &rest, command->is_lenient ? &command->ignored : error) ||
+                     command->is_lenient;
         }
         free(word);
     }

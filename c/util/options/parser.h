@@ -49,7 +49,9 @@ struct vmb_option_slot {
 struct vmb_command {
     struct vmb_option_slot *slot;
     size_t slot_count;
-    struct vmb_words words; /* what is no option */
+    struct vmb_words words;   /* what is no option */
+    bool is_lenient;          /* set by the caller: words and bad options are ignored... */
+    struct vmb_error ignored; /* ...and this says what was wrong with the first */
 };
 
 /* Adds the options of a table, which ends with a row that has no name. */

@@ -38,6 +38,7 @@ static bool read_command(struct vmb_run *run)
     vmb_command_accept(command, program->engine->options, program->features, run->state);
     vmb_command_accept(command, vmb_accelerator_options, program->features, &run->accelerator);
     vmb_command_set_defaults(command, program->defaults);
+    command->is_lenient = program->ignores_bad_arguments;
     return vmb_command_parse(command, run->argc, run->argv, &run->error);
 }
 
@@ -111,6 +112,8 @@ static bool set_up(struct vmb_run *run)
     if (agreed && run->job.rank == 0 && run->settings.check.ignored)
         vmb_diagnose(run->program->name, "warning: '%s' after -c is ignored, as OMB ignores it",
                      run->settings.check.ignored);
+    if (agreed && run->job.rank == 0 && run->command.ignored.status != VMB_OK)
+        vmb_diagnose(run->program->name, "warning: ignored: %s", run->command.ignored.message);
     return agreed;
 }
 

@@ -91,6 +91,11 @@ static void add_percentile_columns(const struct vmb_percentiles *percentiles,
 void vmb_print_row(struct vmb_run *run, const struct vmb_case *item, const struct vmb_case *above,
                    struct vmb_result *result)
 {
+    if (run->program->engine->print_result) {
+        run->program->engine->print_result(run, result);
+        vmb_flush_stdout(&run->error);
+        return;
+    }
     struct vmb_row *row = &result->columns;
     if (row->values.length == 0) {
         const char *latency =

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #ifdef HAVE_MPI_SESSION_INIT
 static bool start_session(struct vmb_job *job)
@@ -39,8 +40,17 @@ static void finish_session(struct vmb_job *job)
 }
 #endif
 
+/* MPI_Wtime may not be called before MPI has started. */
+static double monotonic_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 void vmb_job_start(struct vmb_job *job, bool use_session, struct vmb_error *error)
 {
+    const double start = monotonic_seconds();
     if (!use_session || !start_session(job)) {
         int provided = 0; /* funneled, because the watchdog is a thread that makes no MPI call */
         MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
@@ -48,6 +58,7 @@ void vmb_job_start(struct vmb_job *job, bool use_session, struct vmb_error *erro
         if (use_session)
             vmb_fail(error, VMB_UNSUPPORTED, "-I needs MPI_Session_init, which this MPI lacks");
     }
+    job->start_seconds = monotonic_seconds() - start;
     job->started = true;
     PMPI_Comm_dup(job->comm, &job->harness);
     PMPI_Comm_rank(job->comm, &job->rank);

@@ -16,6 +16,7 @@ struct vmb_job {
     MPI_Comm comm;    /* for the calls under test */
     MPI_Comm harness; /* the same ranks, for everything else */
     int rank, ranks;
+    double start_seconds; /* that this rank spent in starting MPI */
 #ifdef HAVE_MPI_SESSION_INIT
     MPI_Session session;
 #endif

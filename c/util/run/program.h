@@ -79,6 +79,8 @@ struct vmb_engine {
     /* Rank 0 only. The lines above the datatype, for the first table and for each later one. Use
      * vmb_print_title(). The default is an empty line and the title, once. */
     void (*print_heading)(const struct vmb_run *run, bool is_first);
+    /* Rank 0 only. For a program without a table: prints a case in place of heading and row. */
+    void (*print_result)(const struct vmb_run *run, const struct vmb_result *result);
     /* On all ranks after the last row, unless the run met an error. */
     void (*summarize)(struct vmb_run *run);
     /* Frees what the hooks above took. Always called, so maybe before MPI has started. */
@@ -103,7 +105,8 @@ struct vmb_program {
     enum vmb_rows rows;
     uint64_t usual_largest_size;
     const struct vmb_default *defaults;
-    bool hides_default_type; /* no Datatype line unless -T is given */
+    bool hides_default_type;    /* no Datatype line unless -T is given */
+    bool ignores_bad_arguments; /* with a warning: harnesses give all programs the same options */
 };
 
 /* Each program defines this, and the library's main() runs it. */

@@ -1,0 +1,14 @@
+/* What osu_init and osu_hello share. */
+#ifndef VMB_STARTUP_H
+#define VMB_STARTUP_H
+
+#include "run/program.h"
+
+#define STARTUP_PROGRAM                                                                            \
+    .call = "MPI_Init", .features = VMB_HAS_PLAIN_CHECK, .rows = VMB_ROW_WITHOUT_SIZE,             \
+    .ignores_bad_arguments = true
+
+/* Records how long the ranks took to start. With -c, checks that all of them can be reached. */
+void startup_measure(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result);
+
+#endif
