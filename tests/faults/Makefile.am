@@ -5,3 +5,4 @@ check_PROGRAMS = libvmb_faults.so
 libvmb_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
 libvmb_faults_so_LDFLAGS = -shared
 libvmb_faults_so_SOURCES = fault.c fault.h
+libvmb_faults_so_SOURCES += pt2pt.c

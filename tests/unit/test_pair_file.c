@@ -88,6 +88,8 @@ TEST(a_bad_file_is_refused_with_line_and_cause)
         {"", "has no entry"},
         {"displacement,length\n", "has no entry"},
         {"O,4\n8,1\n", "'" PATH "', line 1: displacement 'O' is not a whole number"},
+        {"about 0,4\n8,1\n", "line 1: found 3 fields"},
+        {"0,4\n#REF!,1\n", "line 2: displacement '#REF!'"},
         {"0,4\nx,y\n", "line 2: displacement 'x'"},
         {"0,4\n8,-1\n", "line 2: length '-1'"},
         {"-8,1\n", "line 1: displacement '-8'"},

@@ -27,6 +27,7 @@ struct reader {
 struct fields {
     char *word[2];
     size_t count;
+    size_t closing_numbers; /* how many words at the end look like numbers */
 };
 
 bool vmb_fail_at_line(struct vmb_error *error, const char *path, uint64_t line, const char *format,
@@ -46,11 +47,29 @@ static void blank_out(char *line, const char *unwanted)
         memset(found, ' ', strlen(unwanted));
 }
 
+static bool starts_like_number(const char *word)
+{
+    return isdigit((unsigned char)word[strspn(word, "+-.'(")]);
+}
+
+/* A spreadsheet's error cell is a broken entry, not a comment. */
+static void cut_comment(char *line)
+{
+    static const char *const error_cells[] = {"#REF!",  "#VALUE!", "#DIV/0!", "#N/A",
+                                              "#NAME?", "#NUM!",   "#NULL!"};
+    char *mark = line + strcspn(line, "#");
+    for (size_t i = 0; i < VMB_LENGTH(error_cells); i++) {
+        if (strncmp(mark, error_cells[i], strlen(error_cells[i])) == 0)
+            return;
+    }
+    *mark = '\0';
+}
+
 static struct fields split_fields(char *line)
 {
     struct fields fields = {0};
     char *rest = NULL;
-    line[strcspn(line, "#")] = '\0';
+    cut_comment(line);
     blank_out(line, BYTE_ORDER_MARK);
     blank_out(line, NO_BREAK_SPACE);
     for (char *word = strtok_r(line, SEPARATORS, &rest); word;
@@ -58,20 +77,16 @@ static struct fields split_fields(char *line)
         if (fields.count < VMB_LENGTH(fields.word))
             fields.word[fields.count] = word;
         fields.count++;
+        fields.closing_numbers = starts_like_number(word) ? fields.closing_numbers + 1 : 0;
     }
     return fields;
 }
 
-static bool starts_like_number(const char *word)
-{
-    return isdigit((unsigned char)word[strspn(word, "+-.'(")]);
-}
-
-/* A mistyped first entry, such as "O,4", must not pass for a heading. */
+/* A mistyped first entry, such as "O,4" or "about 0,4", must not pass for a heading. */
 static bool is_heading(const struct fields *fields)
 {
-    return !starts_like_number(fields->word[0]) &&
-           (fields->count != 2 || !starts_like_number(fields->word[1]));
+    return !starts_like_number(fields->word[0]) && fields->word[0][0] != '#' &&
+           fields->closing_numbers < (fields->count == 2 ? 1 : 2);
 }
 
 static bool read_number(const struct reader *reader, char *word, size_t column, uint64_t *number)

@@ -1,0 +1,27 @@
+#!/usr/bin/env bats
+# osu_init and osu_hello.
+# shellcheck disable=SC2154 # bats' `run` sets stderr
+
+load helpers
+
+@test "osu_init prints the times that it records" {
+    expect_valid 3 osu_init
+    [ "${#lines[@]}" -eq 2 ]
+    [[ ${lines[0]} == "# OSU MPI Init Test v"* ]]
+    [[ ${lines[1]} =~ ^nprocs:\ 3,\ min:\ [0-9]+\ ms,\ max:\ [0-9]+\ ms,\ avg:\ ([0-9]+)\ ms$ ]]
+    [ "$(results ".[0].latency_us / 1000 - ${BASH_REMATCH[1]} | fabs < 0.51")" = true ]
+    [ "$(results '.[0] | 0 < .min_latency_us and .min_latency_us <= .max_latency_us')" = true ]
+}
+
+@test "osu_hello runs on one rank" {
+    launch 1 osu_hello
+    [ "$status" -eq 0 ]
+    [[ $output == "# OSU MPI Hello World Test v"*$'\nThis is a test with 1 processes' ]]
+}
+
+@test "arguments meant for other programs only earn a warning" {
+    launch 2 osu_init -z --full -m many -s flush D D
+    [ "$status" -eq 0 ]
+    [[ ${lines[1]} == "nprocs: 2, "* ]]
+    [ "$(grep -c "warning: ignored: '--full' is not an option" <<<"$stderr")" -eq 1 ]
+}
