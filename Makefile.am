@@ -1,2 +1,7 @@
-SUBDIRS = c scripts tests
+SUBDIRS = c scripts packaging tests
 EXTRA_DIST = LICENSE README.md docs
+
+AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' MPIEXEC='$(MPIEXEC)'
+
+distclean-local:
+	test ! -L mpi || rm -f mpi

@@ -9,6 +9,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC([mpicc cc gcc])
 AM_PROG_AR
+AC_SUBST([ARFLAGS], [${ARFLAGS:-cr}])
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 
@@ -17,6 +18,7 @@ VMB_MPI
 AC_SEARCH_LIBS([ldexp], [m])
 AC_SEARCH_LIBS([log], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+VMB_RECIPE_FLAGS
 VMB_TEST_TOOLS
 
 AC_CONFIG_FILES([
@@ -27,6 +29,7 @@ AC_CONFIG_FILES([
   c/mpi/one-sided/Makefile
   c/mpi/pt2pt/Makefile
   c/mpi/startup/Makefile
+  packaging/Makefile
   scripts/Makefile
   tests/Makefile
   tests/unit/Makefile
@@ -44,5 +47,6 @@ VMB $PACKAGE_VERSION
   Sessions (-I):        $ac_cv_func_MPI_Session_init
   Large-count calls:    $ac_cv_func_MPI_Put_c
   Test tools:           cmocka $vmb_have_cmocka, bats ${BATS:-no}, jq ${JQ:-no}
+  Asked for, not built: ${vmb_not_built:-nothing}
   Installs under:       $prefix/libexec/osu-micro-benchmarks
 SUMMARY

@@ -1,0 +1,3 @@
+repo:
+  namespace: vmb
+  api: v2.0
