@@ -54,13 +54,15 @@ def _judge(interval: tuple[float, float] | None, is_bandwidth: bool, threshold: 
 def compare_size(a: Series, b: Series, size: int, threshold: float) -> Row:
     first, second = a.figures(size), b.figures(size)
     interval = ratio_interval(first, second)
+    low, high = interval or (None, None)
     now_fails = b.verdict(size) == "failed" and a.verdict(size) != "failed"
     return Row(
         size,
         median(first) if first else None,
         median(second) if second else None,
         median(second) / median(first) if first and second else None,
-        *(interval or (None, None)),
+        low,
+        high,
         len(first),
         len(second),
         a.verdict(size),

@@ -99,7 +99,7 @@ def _host_against_gpu(series: Sequence[Series]) -> list[str]:
         return label(one.traits, [name for name in one.traits if name != "memory"])
 
     hosts = {case(one): one for one in series if one.traits.get("memory") == "host"}
-    parts = []
+    parts: list[str] = []
     for gpu in series:
         host = hosts.get(case(gpu))
         if host is None or host is gpu:
