@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .jobs import Case
+from .jobs import Case, list_cases
 from .runner import FAILURES, Kind, Outcome, Runner
 
 _EARLIER_SUSPECTS = 3
@@ -39,18 +39,20 @@ class Confirmer:
 
     def _alone(self, outcome: Outcome, case: Case) -> Evidence | None:
         job = outcome.job.narrowed_to(case)
-        if job == outcome.job and len(outcome.job_cases) > 1:
-            return None
-        command = job.command(self._runner.launcher)
+        cases = list_cases(job)
+        skip = cases.index(case)  # no option picks one variant of a case
+        command = job.command(self._runner.launcher, skip)
         wanted = FAILURES if outcome.kind in FAILURES else (outcome.kind,)
-        for again in self._runner.run(self._name(outcome, command), job, [case]):
+        for again in self._runner.run(self._name(outcome, command), job, cases, skip):
+            if again.case != case:
+                break
             if again.kind in wanted:
                 return Evidence(again, Repeats.ALONE, command)
         return None
 
     def _in_launch(self, outcome: Outcome) -> Evidence:
         job, skip = outcome.job, outcome.skipped
-        command = job.command(self._runner.launcher) + ["--skip-cases", str(skip)] * (skip > 0)
+        command = job.command(self._runner.launcher, skip)
         name = self._name(outcome, command)
         for again in self._runner.run(name, job, outcome.job_cases, skip):
             if again.kind is outcome.kind:

@@ -60,6 +60,8 @@ def _mismatch_text(outcome: Outcome) -> str:
     mismatch = (outcome.result or {}).get("mismatch")
     if not mismatch:
         return f"{outcome.case}: {_plain_reason(outcome)}"
+    if mismatch.get("wrong_elements") == 0:
+        return f"{outcome.case}: {mismatch.get('what')}"
     names = ("index", "inputs", "expected", "observed")
     facts = [f"{name} {mismatch[name]}" for name in names if mismatch.get(name) not in (None, "")]
     return f"{outcome.case}: {mismatch.get('what') or 'data'}, {', '.join(facts)}"

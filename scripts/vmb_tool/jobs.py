@@ -19,9 +19,10 @@ class Case(NamedTuple):
     datatype: str | None
     op: str | None
     size: int
+    variant: str = ""
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.datatype, self.op, f"size {self.size}"]))
+        return " ".join(filter(None, [self.datatype, self.op, f"size {self.size}", self.variant]))
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,9 @@ class Job:
         placement = [] if self.memory == "host" else ["-d", self.memory]
         return [*placement, *self.options, *self.selection]
 
-    def command(self, launcher: Launcher) -> list[str]:
-        return launcher.command(self.ranks, [str(self.program.path), *self.arguments])
+    def command(self, launcher: Launcher, skip: int = 0) -> list[str]:
+        skipping = ["--skip-cases", str(skip)] if skip else []
+        return launcher.command(self.ranks, [str(self.program.path), *self.arguments, *skipping])
 
     def narrowed_to(self, case: Case) -> Job:
         words = []
@@ -71,11 +73,11 @@ def list_cases(job: Job) -> list[Case]:
         raise VmbError(said[0] if said else f"{job} ended with status {answer.returncode}", status)
     cases = []
     for line in answer.stdout.splitlines():
-        words = line.split()
-        if len(words) != 3 or not words[2].isdigit():
+        words = line.split(maxsplit=3)
+        if len(words) < 3 or not words[2].isdigit():
             raise VmbError(f"{shlex.join(command)} printed {line!r}, which is not a case")
         datatype, op = (None if word == "-" else word for word in words[:2])
-        cases.append(Case(datatype, op, int(words[2])))
+        cases.append(Case(datatype, op, int(words[2]), *words[3:]))
     return cases
 
 

@@ -16,6 +16,7 @@ _NUMBER = (int, float)
 _FIELD_TYPES: dict[str, Any] = {
     "benchmark": str,
     "size": int,
+    "status": int,
     "ranks": int,
     "validation": str,
     "mpi_library": str,

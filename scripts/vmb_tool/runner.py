@@ -55,17 +55,21 @@ class Outcome:
 
 
 def _ending(launch: Launch) -> Kind:
-    """Why a launch stopped early."""
+    """Why a launch stopped early. Launchers garble statuses, so the program's words come first."""
     end = launch.run.end if launch.run else None
-    if end:
-        return _KIND_OF_STATUS.get(end.get("status", 0), Kind.CRASH)
-    if launch.stalled or launch.status == errors.TIMEOUT or "no progress" in launch.cause:
+    status = end.get("status") if end else launch.status
+    cause = launch.cause
+    if ": crashed in " in cause:
+        return Kind.CRASH  # even if the library's signal handler then hangs
+    if launch.stalled or ": no progress for " in cause:
         return Kind.HANG
-    if launch.status == errors.UNSUPPORTED:
-        return Kind.UNSUPPORTED
+    if "MPI error in " in cause and status != errors.UNSUPPORTED:
+        return Kind.ERROR
     if not launch.run:
-        return Kind.NOT_RUN
-    return Kind.ERROR if launch.status == errors.FAILED else Kind.CRASH
+        return Kind.UNSUPPORTED if status == errors.UNSUPPORTED else Kind.NOT_RUN
+    if end or status in (errors.TIMEOUT, errors.UNSUPPORTED):
+        return _KIND_OF_STATUS.get(status or 0, Kind.CRASH)
+    return Kind.CRASH
 
 
 def _ended_well(launch: Launch) -> bool:
@@ -83,11 +87,9 @@ class Runner:
     library: str | None = None  # known once a launch has worked
 
     def launch(self, name: str, job: Job, skip: int = 0) -> Launch:
-        command, timeout = job.command(self.launcher), self.timeout * job.slowness
+        command, timeout = job.command(self.launcher, skip), self.timeout * job.slowness
         if "--timeout" not in job.options:
             command += ["--timeout", str(timeout)]
-        if skip:
-            command += ["--skip-cases", str(skip)]
         launch = self.store.launch(name, command, timeout + _GRACE_SECONDS)
         started = launch.run.description.get("ranks") if launch.run else None
         if started not in (None, job.ranks):

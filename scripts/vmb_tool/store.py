@@ -14,14 +14,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .errors import VmbError, note
+from .errors import FAILED, VmbError, note
 from .launcher import supervise
 from .records import Record, Run, parse_records, read_json, read_text
 
 PLAN_FILE = "plan.json"
 _LOCK_FILE = ".lock"
-_CAUSE = re.compile(
-    r"^osu_\w+:|signal|segmentation|corrupt|free\(\)|malloc|assert|error|abort", re.IGNORECASE
+_LONGEST_CAUSE = 400
+# Lines that explain an early end, the most telling first.
+_LAST_WORDS = re.compile(r"osu_\w+: rank \d+: (crashed|no progress|MPI error).*")
+_OTHER_CAUSES = (
+    re.compile(r"^osu_\w+: (?!validation failed|warning).*", re.MULTILINE),
+    re.compile(r"^.*(signal|segmentation|corrupt|free\(\)|assert|error|abort).*", re.I | re.M),
 )
 
 
@@ -43,14 +47,16 @@ class Launch:
     @property
     def cause(self) -> str:
         """What the launch itself said about the way it ended."""
+        text = "\n".join(read_text(_part(self.stem, name)) for name in ("stderr", "stdout"))
+        if said := _LAST_WORDS.search(text):
+            return said[0][:_LONGEST_CAUSE]
         if self.stalled:
             return "no new result in the time allowed, so vmb stopped it"
-        if self.run and self.run.end and self.run.end.get("message"):
-            return str(self.run.end["message"])
-        text = "\n".join(read_text(_part(self.stem, name)) for name in ("stderr", "stdout"))
-        lines = [line.strip() for line in text.splitlines() if re.search(r"\w", line)]
-        telling = [line for line in lines if _CAUSE.search(line)]
-        return (telling[0] if telling else " ".join(lines[:3]))[:400] or f"status {self.status}"
+        if self.run and self.run.end and self.run.end.get("status", 0) > FAILED:
+            return str(self.run.end.get("message"))
+        lines = [found[0] for pattern in _OTHER_CAUSES if (found := pattern.search(text))][:1]
+        lines = lines or [line for line in text.splitlines() if re.search(r"\w", line)][:3]
+        return " ".join(" ".join(lines).split())[:_LONGEST_CAUSE] or f"status {self.status}"
 
 
 def _part(stem: Path, suffix: str) -> Path:
