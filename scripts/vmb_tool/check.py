@@ -107,7 +107,12 @@ def _print(findings: Sequence[Finding], outcomes: Sequence[Outcome], library: st
 
 def _save(runner: Runner, findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> None:
     stopped = [
-        [one.job.program.name, one.job.memory, one.case.datatype or "", one.case.op or ""]
+        [
+            one.job.program.name,
+            one.job.memory,
+            one.case.datatype or "",
+            one.case.user_op or one.case.op or "",
+        ]
         for one in outcomes
         if one.kind in FAILURES and one.result is None
     ]

@@ -19,7 +19,8 @@ _SUGGESTED = ("library", "kind", "program", "op", "type", "window", "memory")
 
 def _facts(outcome: Outcome, library: str) -> dict[str, str]:
     job, case = outcome.job, outcome.case
-    values = (library, outcome.kind.value, job.program.name, case.op, case.datatype, case.size)
+    op = case.user_op or case.op
+    values = (library, outcome.kind.value, job.program.name, op, case.datatype, case.size)
     more = (job.ranks, job.memory, job.option("-w"), job.option("-s"))
     return {name: "-" if v is None else str(v) for name, v in zip(_FIELDS, (*values, *more))}
 

@@ -31,6 +31,8 @@ def _subject(outcome: Outcome, op_matters: bool) -> str:
     if outcome.kind in (Kind.UNSUPPORTED, Kind.NOT_RUN):
         return re.sub(r"MPI_\w+|\d{3,}", "...", _plain_reason(outcome)) or "skipped by the program"
     where = "" if job.memory == "host" else f" on {job.memory} memory"
+    if outcome.case.user_op:
+        return f"user ops in {job.topic.removesuffix(' in place')}{where}"
     op_class = _CLASS_OF_OP.get(outcome.case.op or "")
     if op_class and (op_matters or "LOC" in op_class):
         return f"{op_class} in {job.program.family} calls{where}"
@@ -82,7 +84,7 @@ def describe(
     if evidence:
         details |= {
             "calls": _listed(map(_call, outcomes)),
-            "ops": _listed(one.case.op for one in outcomes),
+            "ops": _listed(one.case.user_op or one.case.op for one in outcomes),
             "types": _listed(one.case.datatype for one in outcomes),
             "sizes": _listed(sorted(one.case.size for one in outcomes)),
             "ranks": _listed(sorted(one.job.ranks for one in outcomes)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import subprocess
 from dataclasses import dataclass, replace
@@ -20,6 +21,11 @@ class Case(NamedTuple):
     op: str | None
     size: int
     variant: str = ""
+
+    @property
+    def user_op(self) -> str | None:
+        named = re.fullmatch(r"User[- ].*op\w*: ([\w-]+)\.?", self.variant)
+        return named[1] if named else None
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.datatype, self.op, f"size {self.size}", self.variant]))
@@ -53,6 +59,8 @@ class Job:
             words += ["-T", case.datatype.lower()]
         if case.op and "--op" in self.selection:
             words += ["--op", case.op.lower().removeprefix("mpi_")]
+        if case.user_op and "--user-op" in self.selection:
+            words += ["--user-op", case.user_op]
         if "--counts" in self.selection or "-m" in self.selection:
             words += ["-m", f"{case.size}:{case.size}"]
         return replace(self, selection=tuple(words))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,69 +14,154 @@ from .programs import Program
 _FEW_ITERATIONS = "-c --keep-going -i 2 -x 1"
 _WINDOWS = ("create", "allocate", "dynamic")
 _SYNCS = ("flush", "flush_local", "lock", "lock_all", "fence", "pscw")
-_USER_OPS = ("sum", "pivot", "matmul", "gapped")
+_IO_ACCESSES = ("view", "at", "seek")
+_IO_MODES = ("independent", "collective", "nonblocking")
 
 # One element, odd, past vector widths, and just past the usual protocol and algorithm switches.
-_SHORT = "--counts 1,17,513"
-_LONG = "--counts 1,2,3,17,129,513,4099,20000,65537,262147"
-_SPARSE = "--counts 1,513,20000"
+_EVERY_PAIR = "-T every --op all --counts 1,17,513"
+_COUNTS = "-T int,double --counts 1,2,3,129,513,4099,20000,262147"
+_FEW_COUNTS = "-T int --counts 1,513,20000"
 _BYTES = "-m 1,2,3,4,8,16,17,136,255,2049,4097,8193,65537,1048577"
-_EVERY_PAIR = "-T every --op all"
-_PAST_2_GIB = "-m 2147483712:2147483712"
+_FEW_BYTES = "-m 1,2049,65537"
+_USER_OPS = "--user-op all --counts 4,35,20000"
+_WRAPPING = "-T uint8_t,uint16_t,unsigned --op sum,prod --counts 1,17,513"
 _DERIVED = (("vect:5:3", "-m 40,4100,262144"), ("struct:70000", "-m 4M:4M"))
+
+_PAST_2_GIB = "-T int --counts 536870928"  # the bytes overflow an int
+_PAST_INT_MAX = "-T uint8_t --counts 2147483712"  # and so does the count
+_LARGE_PROGRAMS = ("put_latency", "get_latency", "acc_latency", "latency", "bcast", "allreduce")
+_LARGE_SLOWNESS = 15
 
 
 @dataclass(frozen=True)
 class Row:
-    topic: str
-    options: str
+    topic: str  # what failures are listed under
+    options: str = ""
     selection: str = ""
 
 
-def _one_sided(name: str, more_ranks: bool) -> Iterator[Row]:
-    operation = name.removeprefix("osu_").rsplit("_", 1)[0]
-    common = "-W 3" if name.endswith("bw") else ""
-    plain = {
-        "acc": f"-T int,double {_SPARSE}",
-        "get_acc": f"-T int,double {_SPARSE}",
-        "fop": "-T int,double",
-        "cas": "-T int,uint8_t",
-    }.get(operation, _BYTES)
-    every = {"acc": f"{_EVERY_PAIR} {_SHORT}", "get_acc": f"{_EVERY_PAIR} {_SHORT}"}
-    every |= {"fop": _EVERY_PAIR, "cas": "-T every"}
-    syncs = ("fence", "pscw") if name.endswith("bibw") else _SYNCS
+def _derived_rows(topic: str, options: str = "") -> Iterator[Row]:
+    for layout, sizes in _DERIVED:
+        yield Row(f"{topic} with derived types", f"{options} -D {layout}", sizes)
+
+
+def _one_sided(name: str, whole: bool) -> Iterator[Row]:
+    every, few = {
+        "acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
+        "get_acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
+        "fop_latency": ("-T every --op all", "-T int,double"),
+        "cas_latency": ("-T every", "-T int,uint8_t"),
+    }.get(name, ("", _BYTES))
+    batch = "-W 3" if name.endswith("bw") else ""
+    syncs = _SYNCS[-2:] if name == "put_bibw" else _SYNCS
     for window in _WINDOWS:
         topic = f"one-sided calls with window {window}"
-        if more_ranks:
-            yield Row(topic, f"-w {window} -s flush", plain.replace(_SPARSE, "--counts 1,513"))
-            continue
-        if operation in every:
-            yield Row(topic, f"-w {window} -s flush", every[operation])
-        for sync in syncs:
-            yield Row(topic, f"{common} -w {window} -s {sync}", plain)
-    if name in ("osu_put_latency", "osu_get_latency"):
-        for layout, sizes in _DERIVED:
-            yield Row("one-sided calls with derived types", f"-w create -D {layout}", sizes)
+        if whole and every:
+            yield Row(topic, f"-w {window} -s flush", every)
+        for sync in syncs if whole else syncs[:1]:
+            yield Row(topic, f"{batch} -w {window} -s {sync}", few)
+    if whole and name in ("put_latency", "get_latency"):
+        yield from _derived_rows("one-sided calls", "-w create")
 
 
-def _collective(name: str, ranks: int, more_ranks: bool) -> Iterator[Row]:
-    yield from ()
+def _reduction(operation: str, root: str, blocking: bool, whole: bool) -> Iterator[Row]:
+    if whole:
+        yield Row(operation, root, _EVERY_PAIR)
+        yield Row(f"{operation} in place", f"-l {root}", _COUNTS)
+    yield Row(operation, root, _COUNTS if whole else _FEW_COUNTS)
+    if whole or blocking:
+        yield Row(operation, root, _USER_OPS)
+    if whole and blocking:
+        yield Row(operation, f"--wrap {root}", _WRAPPING)
 
 
-def _rows(program: Program, ranks: int, more_ranks: bool) -> Iterator[Row]:
+def _collective(name: str, ranks: int, whole: bool) -> Iterator[Row]:
+    operation = re.sub("^i|_persistent$", "", name)
+    blocking = operation == name
+    root = ""
+    if re.fullmatch("bcast|reduce|(gather|scatter)v?", operation):
+        root = f"-k fixed:{ranks - 1}" if name.endswith("_persistent") else "-k rotate"
+    if operation == "barrier":
+        yield Row(operation)
+    elif operation == "allreduce_user_op":
+        if whole or not blocking:
+            yield Row("allreduce in place", "-l", _USER_OPS)
+    elif re.search("reduce|scan", operation):
+        yield from _reduction(operation, root, blocking, whole)
+    else:
+        yield Row(operation, root, _BYTES if whole and ranks == 2 else _FEW_BYTES)
+        if whole and not re.match("bcast|neighbor", operation):
+            yield Row(f"{operation} in place", f"-l {root}", _COUNTS)
+        if whole and blocking:
+            yield from _derived_rows(operation, root)
+    if re.search("[vw]$|reduce_scatter$", operation) and (whole or blocking):
+        yield Row(f"{operation} with uneven counts", f"--uneven {root}", _FEW_COUNTS)
+
+
+def _io(name: str, whole: bool) -> Iterator[Row]:
+    if name.startswith("io_large_offset"):
+        if whole:
+            yield Row("large file offsets", "--queries" if name == "io_large_offset" else "")
+        return
+    for mode in _IO_MODES:
+        topic = f"{mode} file {name.removeprefix('io_')}s"
+        yield Row(topic, f"--mode {mode} --layout strided", _FEW_COUNTS)
+        for access in _IO_ACCESSES if whole else ():
+            yield Row(topic, f"--mode {mode} --access {access}", "-m 1,4097,1048577")
+
+
+def _point_to_point(name: str, whole: bool) -> Iterator[Row]:
+    batch = "-W 3" if "bw" in name else ""
+    yield Row("point-to-point calls", batch, _BYTES if whole else _FEW_BYTES)
+    if whole and name in ("latency", "bibw"):
+        yield from _derived_rows("point-to-point calls", batch)
+
+
+def _rows(program: Program, ranks: int, whole: bool) -> Iterator[Row]:
+    name = program.name.removeprefix("osu_")
     if program.family == "one-sided":
-        yield from _one_sided(program.name, more_ranks)
-    elif program.family == "collective":
-        yield from _collective(program.name, ranks, more_ranks)
+        return _one_sided(name, whole)
+    if program.family == "collective":
+        return _collective(name, ranks, whole)
+    if program.family == "io":
+        return _io(name, whole)
+    return _point_to_point(name, whole) if program.family == "pt2pt" else iter([Row("start-up")])
+
+
+def _large_rows(name: str) -> Iterator[tuple[int, Row]]:
+    """With their rank counts: every rank holds several such buffers."""
+    if name in _LARGE_PROGRAMS:
+        for selection in (_PAST_2_GIB, _PAST_INT_MAX):
+            yield 2, Row("transfers past 2 GiB", "", selection)
+    elif name in ("io_write", "io_read"):
+        for mode in _IO_MODES:
+            topic = f"{mode} file {name.removeprefix('io_')}s past 2 GiB"
+            yield 1, Row(topic, f"--mode {mode} --access at", _PAST_2_GIB)
+    elif name == "io_large_offset":
+        yield 2, Row("a view at the end of a 2 GiB file", "--dense")
+
+
+def _jobs_of(program: Program, memory: str, arguments: Namespace) -> Iterator[Job]:
+    folder = ["--dir", str(arguments.dir)] if arguments.dir and program.family == "io" else []
+
+    def job(ranks: int, row: Row, common: str, slowness: int) -> Job:
+        options = (*f"{common} {row.options}".split(), *folder, *arguments.program_options)
+        return Job(program, ranks, options, (*row.selection.split(),), memory, row.topic, slowness)
+
+    fewest = 3 if "neighbor" in program.name else 1  # the default ring needs three
+    counts = [n for n in sorted(arguments.ranks) if n >= fewest and program.runs_on(n)]
+    for ranks in counts:
+        for row in _rows(program, ranks, whole=ranks == counts[0]):
+            yield job(ranks, row, _FEW_ITERATIONS, 1)
+    if arguments.large:
+        for ranks, row in _large_rows(program.name.removeprefix("osu_")):
+            yield job(ranks, row, "-c --keep-going -i 1 -x 0", _LARGE_SLOWNESS)
 
 
 def plan_jobs(programs: Sequence[Program], arguments: Namespace) -> list[Job]:
-    jobs = []
-    memories = dict.fromkeys(["host", *arguments.memory])
-    for memory, ranks, program in product(memories, sorted(arguments.ranks), programs):
-        if not program.runs_on(ranks):
-            continue
-        for row in _rows(program, ranks, ranks > min(arguments.ranks)):
-            options = (*f"{_FEW_ITERATIONS} {row.options}".split(), *arguments.program_options)
-            jobs.append(Job(program, ranks, options, (*row.selection.split(),), memory, row.topic))
-    return jobs
+    return [
+        job
+        for memory, program in product(dict.fromkeys(["host", *arguments.memory]), programs)
+        if memory == "host" or program.family != "startup"
+        for job in _jobs_of(program, memory, arguments)
+    ]
