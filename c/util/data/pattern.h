@@ -45,6 +45,10 @@ struct vmb_pattern {
 struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_round round, int from,
                                     int to);
 
+/* Every element of an integer type holds the low bits of `bits`; a bool, the lowest. */
+struct vmb_pattern vmb_constant_pattern(const struct vmb_type *type, struct vmb_round round,
+                                        uint64_t bits);
+
 /* The reduction of the operands of ranks [first, end) out of `ranks`: one rank's operand, a scan's
  * prefix, or the total. Its cost does not depend on any of the three. Every subset of the operands
  * reduces exactly and without overflow, in any order. An empty range, for a sum or a product only,

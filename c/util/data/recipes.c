@@ -62,6 +62,15 @@ struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_roun
     return pattern;
 }
 
+struct vmb_pattern vmb_constant_pattern(const struct vmb_type *type, struct vmb_round round,
+                                        uint64_t bits)
+{
+    struct vmb_pattern pattern = new_pattern(VMB_PATTERN_COPY, type, round, 0, 0);
+    const unsigned width = type->number == VMB_NUMBER_BOOLEAN ? 1 : lane_bits(type);
+    pattern.words.base = in_every_lane(type, bits & low_bits(width));
+    return pattern;
+}
+
 /* Makes a lane that holds its midpoint mean zero, so that sums may be negative. */
 static void centre_lanes(const struct vmb_type *type, struct vmb_word_recipe *words)
 {

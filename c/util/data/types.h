@@ -92,8 +92,8 @@ struct vmb_type {
 #define VMB_EVERY_OP(X)                                                                            \
     X(SUM)                                                                                         \
     X(PROD)                                                                                        \
-    X(MAX) X(MIN) X(LAND) X(LOR) X(LXOR) X(BAND) X(BOR) X(BXOR) X(MAXLOC) X(MINLOC) X(REPLACE)     \
-        X(NO_OP)
+    X(MAX)                                                                                         \
+    X(MIN) X(LAND) X(LOR) X(LXOR) X(BAND) X(BOR) X(BXOR) X(MAXLOC) X(MINLOC) X(REPLACE) X(NO_OP)
 
 #define VMB_OP_ID(name) VMB_OP_##name,
 enum vmb_op {

@@ -60,12 +60,17 @@ unsigned char vmb_guard_byte(uint64_t index)
 
 void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes)
 {
+    buffer->bytes = bytes;
+    vmb_buffer_guard(buffer);
+}
+
+void vmb_buffer_guard(const struct vmb_buffer *buffer)
+{
     unsigned char guard[VMB_GUARD_BYTES];
     for (size_t i = 0; i < sizeof guard; i++)
         guard[i] = vmb_guard_byte(i);
-    buffer->bytes = bytes;
     vmb_buffer_write(buffer, -VMB_GUARD_BYTES, sizeof guard, guard);
-    vmb_buffer_write(buffer, (int64_t)bytes, sizeof guard, guard);
+    vmb_buffer_write(buffer, (int64_t)buffer->bytes, sizeof guard, guard);
 }
 
 void vmb_buffer_release(struct vmb_buffer *buffer)

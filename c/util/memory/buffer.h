@@ -38,6 +38,8 @@ void vmb_buffer_borrow(struct vmb_buffer *buffer, struct vmb_workspace *workspac
                        uint64_t bytes);
 /* Puts the first `bytes` of the capacity in use, and guards both ends. */
 void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes);
+/* Writes the guards again, around the bytes in use. */
+void vmb_buffer_guard(const struct vmb_buffer *buffer);
 void vmb_buffer_release(struct vmb_buffer *buffer);
 
 /* What the guard at this distance from the data holds. */

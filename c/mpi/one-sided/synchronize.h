@@ -1,0 +1,127 @@
+/* One iteration under each synchronization. It is inline so that each operation's loop calls MPI
+ * directly: an indirect call would show beside an 8-byte put in shared memory. */
+#ifndef VMB_ONE_SIDED_SYNCHRONIZE_H
+#define VMB_ONE_SIDED_SYNCHRONIZE_H
+
+#include "rma.h"
+
+#include <limits.h>
+
+#define RMA_INLINE static inline __attribute__((always_inline, unused))
+
+/* Issues one operation, `offset` bytes into every buffer. */
+typedef void rma_issue(const struct rma_transfer *transfer, uint64_t offset);
+
+/* Calls `function`, or its _c form for a large count. `arguments` is a macro that takes the count.
+ */
+#ifdef HAVE_MPI_PUT_C
+#define RMA_CALL(function, count, arguments)                                                       \
+    ((count) > INT_MAX ? function##_c(arguments((MPI_Count)(count)))                               \
+                       : function(arguments((int)(count))))
+#else
+#define RMA_CALL(function, count, arguments) function(arguments((int)(count)))
+#endif
+
+void rma_stage_before(const struct rma_transfer *transfer);
+void rma_stage_after(const struct rma_transfer *transfer);
+/* Around a stretch of iterations: the lock that flush and flush_local work under. */
+void rma_open_access(const struct rma_transfer *transfer);
+void rma_close_access(const struct rma_transfer *transfer);
+
+static inline bool rma_is_passive(enum rma_sync sync)
+{
+    return sync != RMA_FENCE && sync != RMA_PSCW;
+}
+
+RMA_INLINE void rma_issue_all(const struct rma_transfer *t, rma_issue *issue, uint64_t slots)
+{
+    for (uint64_t slot = 0; slot < slots; slot++)
+        issue(t, slot * t->message.span);
+}
+
+RMA_INLINE void rma_fence_step(const struct rma_transfer *t, rma_issue *issue, uint64_t slots)
+{
+    const bool answers = t->traffic == RMA_PING_PONG && t->rank == 1;
+    MPI_Win_fence(0, t->window);
+    if (t->is_origin && !answers)
+        rma_issue_all(t, issue, slots);
+    MPI_Win_fence(0, t->window);
+    if (answers)
+        rma_issue_all(t, issue, slots);
+    if (t->traffic == RMA_PING_PONG)
+        MPI_Win_fence(0, t->window);
+}
+
+RMA_INLINE void rma_pscw_step(const struct rma_transfer *t, rma_issue *issue, uint64_t slots)
+{
+    const bool posts_last = t->traffic == RMA_PING_PONG && t->rank == 0;
+    const bool waits_last = posts_last || t->traffic == RMA_BOTH_WAYS;
+    if (t->is_target && !posts_last)
+        MPI_Win_post(t->peers, 0, t->window);
+    if (t->is_target && !waits_last)
+        MPI_Win_wait(t->window);
+    if (t->is_origin) {
+        MPI_Win_start(t->peers, 0, t->window);
+        rma_issue_all(t, issue, slots);
+        MPI_Win_complete(t->window);
+    }
+    if (posts_last)
+        MPI_Win_post(t->peers, 0, t->window);
+    if (waits_last)
+        MPI_Win_wait(t->window);
+}
+
+RMA_INLINE void rma_step(const struct rma_transfer *t, rma_issue *issue, enum rma_sync sync,
+                         uint64_t slots)
+{
+    switch (sync) {
+    case RMA_FLUSH:
+        rma_issue_all(t, issue, slots);
+        MPI_Win_flush(t->target, t->window);
+        break;
+    case RMA_FLUSH_LOCAL:
+        rma_issue_all(t, issue, slots);
+        MPI_Win_flush_local(t->target, t->window);
+        break;
+    case RMA_LOCK:
+        MPI_Win_lock(t->lock_type, t->target, 0, t->window);
+        rma_issue_all(t, issue, slots);
+        MPI_Win_unlock(t->target, t->window);
+        break;
+    case RMA_LOCK_ALL:
+        MPI_Win_lock_all(0, t->window);
+        rma_issue_all(t, issue, slots);
+        MPI_Win_unlock_all(t->window);
+        break;
+    case RMA_FENCE:
+        rma_fence_step(t, issue, slots);
+        break;
+    case RMA_PSCW:
+        rma_pscw_step(t, issue, slots);
+        break;
+    }
+}
+
+RMA_INLINE void rma_iterate(const struct rma_transfer *t, uint64_t iterations, rma_issue *issue)
+{
+    if (!t->is_origin && rma_is_passive(t->sync))
+        return;
+    /* The two shortest iterations get loops with nothing else in them. */
+    const bool is_bare = t->slots == 1 && !t->is_staged;
+    if (is_bare && t->sync == RMA_FLUSH) {
+        for (; iterations > 0; iterations--)
+            rma_step(t, issue, RMA_FLUSH, 1);
+    } else if (is_bare && t->sync == RMA_FLUSH_LOCAL) {
+        for (; iterations > 0; iterations--)
+            rma_step(t, issue, RMA_FLUSH_LOCAL, 1);
+    }
+    for (; iterations > 0; iterations--) {
+        if (t->is_staged)
+            rma_stage_before(t);
+        rma_step(t, issue, t->sync, t->slots);
+        if (t->is_staged)
+            rma_stage_after(t);
+    }
+}
+
+#endif
