@@ -6,3 +6,4 @@ libvmb_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
 libvmb_faults_so_LDFLAGS = -shared
 libvmb_faults_so_SOURCES = fault.c fault.h
 libvmb_faults_so_SOURCES += pt2pt.c
+libvmb_faults_so_SOURCES += one_sided.c

@@ -74,6 +74,11 @@ bool fault_is(struct fault fault, const char *kind)
     return strcmp(fault.kind, kind) == 0;
 }
 
+bool fault_planned(const char *kind)
+{
+    return strcmp(plan.kind, kind) == 0;
+}
+
 int fault_end(struct fault fault, int code)
 {
     if (fault_is(fault, "error")) {

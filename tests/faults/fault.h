@@ -24,6 +24,8 @@ struct fault {
 /* Once at the top of each wrapper. Hangs or crashes if that is the fault. */
 struct fault fault_begin(const char *call);
 bool fault_is(struct fault fault, const char *kind);
+/* Whether this kind may strike on this rank, for faults that must remember earlier calls. */
+bool fault_planned(const char *kind);
 /* Once at the end, with the real call's code. Raises an `error` on MPI_COMM_WORLD. */
 int fault_end(struct fault fault, int code);
 
