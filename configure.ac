@@ -18,6 +18,7 @@ VMB_MPI
 AC_SEARCH_LIBS([ldexp], [m])
 AC_SEARCH_LIBS([log], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+VMB_FORTRAN
 VMB_RECIPE_FLAGS
 VMB_TEST_TOOLS
 
@@ -26,6 +27,7 @@ AC_CONFIG_FILES([
   c/Makefile
   c/util/Makefile
   c/mpi/Makefile
+  c/mpi/io/Makefile
   c/mpi/one-sided/Makefile
   c/mpi/pt2pt/Makefile
   c/mpi/startup/Makefile
@@ -46,6 +48,7 @@ VMB $PACKAGE_VERSION
   Launcher for tests:   ${MPIEXEC:-none}
   Sessions (-I):        $ac_cv_func_MPI_Session_init
   Large-count calls:    $ac_cv_func_MPI_Put_c
+  Fortran MPI-IO:       $vmb_fortran (ILP64: $vmb_ilp64)
   Test tools:           cmocka $vmb_have_cmocka, bats ${BATS:-no}, jq ${JQ:-no}
   Asked for, not built: ${vmb_not_built:-nothing}
   Installs under:       $prefix/libexec/osu-micro-benchmarks

@@ -1,2 +1,3 @@
 SUBDIRS = one-sided
 SUBDIRS += pt2pt startup
+SUBDIRS += io

@@ -15,6 +15,8 @@ struct vmb_layout {
     uint64_t stride, block;
 };
 
+struct vmb_segment vmb_layout_segment(const struct vmb_layout *layout, uint64_t index);
+
 /* Copies the data bytes of [offset, offset + bytes). Both pointers stand at `offset`. */
 void vmb_layout_copy(const struct vmb_layout *layout, uint64_t offset, uint64_t bytes,
                      const void *from, void *to);

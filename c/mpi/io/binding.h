@@ -1,0 +1,63 @@
+/* The MPI-IO calls under test, in one language binding. Each returns MPI's error code. */
+#ifndef VMB_IO_BINDING_H
+#define VMB_IO_BINDING_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* fortran_calls.f90 relies on the values of these four. */
+enum io_direction {
+    IO_WRITE,
+    IO_READ,
+};
+
+enum io_mode {
+    IO_INDEPENDENT,
+    IO_COLLECTIVE,
+    IO_NONBLOCKING,
+};
+
+enum io_whence {
+    IO_FROM_START,
+    IO_FROM_POINTER,
+    IO_FROM_END,
+};
+
+enum io_question {
+    IO_SET_SIZE,
+    IO_GET_SIZE,
+    IO_GET_POSITION,
+    IO_GET_BYTE_OFFSET,
+};
+
+struct io_call {
+    enum io_direction direction;
+    enum io_mode mode;
+    bool has_offset; /* otherwise the file pointer counts */
+    int64_t offset;
+    void *buffer;
+    uint64_t count;
+    MPI_Datatype datatype;
+};
+
+union io_status {
+    MPI_Status c;
+    int64_t fortran[32];
+};
+
+struct io_binding {
+    bool takes_large_counts;
+    int (*set_view)(MPI_File file, int64_t displacement, MPI_Datatype etype, MPI_Datatype filetype);
+    int (*seek)(MPI_File file, int64_t offset, enum io_whence whence);
+    /* Waits for a non-blocking call. */
+    int (*transfer)(MPI_File file, const struct io_call *call, union io_status *status);
+    int (*get_count)(const union io_status *status, MPI_Datatype datatype, int64_t *count);
+    int (*sync)(MPI_File file);
+    /* `number` is the argument, if the call has one, and then the answer. */
+    int (*ask)(MPI_File file, enum io_question question, int64_t *number);
+};
+
+extern const struct io_binding io_c_binding, io_fortran_binding;
+
+#endif

@@ -1,0 +1,106 @@
+#include "binding.h"
+
+#include "config.h"
+
+#include <limits.h>
+
+static int set_view(MPI_File file, int64_t displacement, MPI_Datatype etype, MPI_Datatype filetype)
+{
+    return MPI_File_set_view(file, displacement, etype, filetype, "native", MPI_INFO_NULL);
+}
+
+static int seek(MPI_File file, int64_t offset, enum io_whence whence)
+{
+    static const int constants[] = {MPI_SEEK_SET, MPI_SEEK_CUR, MPI_SEEK_END};
+    return MPI_File_seek(file, offset, constants[whence]);
+}
+
+/* The six forms of `verb`. `suffix` is empty, or _c for large counts. */
+#define DEFINE_CALLS(verb, suffix, count_type)                                                     \
+    static int verb##_call##suffix(MPI_File file, const struct io_call *call, MPI_Status *status,  \
+                                   MPI_Request *request)                                           \
+    {                                                                                              \
+        void *buffer = call->buffer;                                                               \
+        const count_type count = (count_type)call->count;                                          \
+        MPI_Datatype type = call->datatype;                                                        \
+        const MPI_Offset at = call->offset;                                                        \
+        if (call->mode == IO_INDEPENDENT && call->has_offset)                                      \
+            return MPI_File_##verb##_at##suffix(file, at, buffer, count, type, status);            \
+        if (call->mode == IO_INDEPENDENT)                                                          \
+            return MPI_File_##verb##suffix(file, buffer, count, type, status);                     \
+        if (call->mode == IO_COLLECTIVE && call->has_offset)                                       \
+            return MPI_File_##verb##_at_all##suffix(file, at, buffer, count, type, status);        \
+        if (call->mode == IO_COLLECTIVE)                                                           \
+            return MPI_File_##verb##_all##suffix(file, buffer, count, type, status);               \
+        if (call->has_offset)                                                                      \
+            return MPI_File_i##verb##_at##suffix(file, at, buffer, count, type, request);          \
+        return MPI_File_i##verb##suffix(file, buffer, count, type, request);                       \
+    }
+
+DEFINE_CALLS(write, , int)
+DEFINE_CALLS(read, , int)
+#ifdef HAVE_MPI_FILE_WRITE_AT_C
+DEFINE_CALLS(write, _c, MPI_Count)
+DEFINE_CALLS(read, _c, MPI_Count)
+#endif
+
+static int start(MPI_File file, const struct io_call *call, MPI_Status *status,
+                 MPI_Request *request)
+{
+#ifdef HAVE_MPI_FILE_WRITE_AT_C
+    if (call->count > INT_MAX)
+        return (call->direction == IO_WRITE ? write_call_c : read_call_c)(file, call, status,
+                                                                          request);
+#endif
+    return (call->direction == IO_WRITE ? write_call : read_call)(file, call, status, request);
+}
+
+static int transfer(MPI_File file, const struct io_call *call, union io_status *status)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    const int code = start(file, call, &status->c, &request);
+    if (code != MPI_SUCCESS || call->mode != IO_NONBLOCKING)
+        return code;
+    return MPI_Wait(&request, &status->c);
+}
+
+static int get_count(const union io_status *status, MPI_Datatype datatype, int64_t *count)
+{
+#ifdef HAVE_MPI_FILE_WRITE_AT_C
+    MPI_Count answer = 0;
+    const int code = MPI_Get_count_c(&status->c, datatype, &answer);
+#else
+    int answer = 0;
+    const int code = MPI_Get_count(&status->c, datatype, &answer);
+#endif
+    *count = answer;
+    return code;
+}
+
+static int ask(MPI_File file, enum io_question question, int64_t *number)
+{
+    MPI_Offset answer = -1;
+    int code = MPI_SUCCESS;
+    if (question == IO_SET_SIZE)
+        code = MPI_File_set_size(file, *number);
+    else if (question == IO_GET_SIZE)
+        code = MPI_File_get_size(file, &answer);
+    else if (question == IO_GET_POSITION)
+        code = MPI_File_get_position(file, &answer);
+    else
+        code = MPI_File_get_byte_offset(file, *number, &answer);
+    *number = answer;
+    return code;
+}
+
+const struct io_binding io_c_binding = {
+#ifdef HAVE_MPI_FILE_WRITE_AT_C
+    .takes_large_counts = true,
+#endif
+    .set_view = set_view,
+    .seek = seek,
+    .transfer = transfer,
+    .get_count = get_count,
+    .sync = MPI_File_sync,
+    .ask = ask,
+};

@@ -1,0 +1,189 @@
+#include "file.h"
+
+#include "run/watchdog.h"
+#include "witness.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+const char *io_call_name(const struct io_call *call)
+{
+#define FORMS(verb, at, c)                                                                         \
+    {                                                                                              \
+        "MPI_File_" verb at c, "MPI_File_" verb at "_all" c, "MPI_File_i" verb at c                \
+    }
+    static const char *const names[2][2][2][3] = {
+        {{FORMS("write", "", ""), FORMS("write", "_at", "")},
+         {FORMS("read", "", ""), FORMS("read", "_at", "")}},
+        {{FORMS("write", "", "_c"), FORMS("write", "_at", "_c")},
+         {FORMS("read", "", "_c"), FORMS("read", "_at", "_c")}}};
+    return names[call->count > INT_MAX][call->direction][call->has_offset][call->mode];
+}
+
+struct error_text {
+    char chars[MPI_MAX_ERROR_STRING];
+};
+
+static struct error_text on_one_line(int code)
+{
+    struct error_text text = {""};
+    int length = 0;
+    MPI_Error_string(code, text.chars, &length);
+    for (char *newline = text.chars; (newline = strchr(newline, '\n'));)
+        *newline = ' ';
+    return text;
+}
+
+/* Libraries report a full disk as any error, as a short count, or not at all. */
+static bool blames_disk(struct io_file *file, const char *call_name)
+{
+    if (!io_scratch_disk_is_full(file->scratch))
+        return false;
+    vmb_fail(&file->run->error, VMB_RUNTIME, "%s: no space is left on the disk of '%s'", call_name,
+             file->scratch->path);
+    return true;
+}
+
+void io_file_blame(struct io_file *file, const char *call_name, uint64_t round)
+{
+    struct vmb_mismatch *mismatch = &file->verdict->mismatch;
+    if (file->verdict->outcome != VMB_FAILED || mismatch->call[0])
+        return;
+    snprintf(mismatch->call, sizeof mismatch->call, "%s", call_name);
+    mismatch->round = round;
+    blames_disk(file, call_name);
+}
+
+bool io_file_accept(struct io_file *file, const char *call_name, int code)
+{
+    if (code == MPI_SUCCESS)
+        return true;
+    struct vmb_run *run = file->run;
+    int kind = MPI_ERR_UNKNOWN;
+    MPI_Error_class(code, &kind);
+    const bool is_system = kind == MPI_ERR_NO_SPACE || kind == MPI_ERR_QUOTA ||
+                           kind == MPI_ERR_NO_MEM || kind == MPI_ERR_ACCESS ||
+                           kind == MPI_ERR_READ_ONLY;
+    const bool is_unsupported = kind == MPI_ERR_UNSUPPORTED_OPERATION;
+    if (run->settings.check.enabled && !is_system && !is_unsupported) {
+        vmb_verdict_note(file->verdict, VMB_FAILED, "the call returned an error: %.280s",
+                         on_one_line(code).chars);
+        io_file_blame(file, call_name, 0);
+    } else if (!blames_disk(file, call_name)) {
+        vmb_fail(&run->error, is_unsupported ? VMB_UNSUPPORTED : VMB_RUNTIME,
+                 "%s failed on '%s': %s", call_name, file->scratch->path, on_one_line(code).chars);
+    }
+    return false;
+}
+
+void io_file_judge(struct io_file *file, const struct io_call *call, int code,
+                   const union io_status *status, uint64_t expected_count)
+{
+    const char *name = io_call_name(call);
+    int64_t count = 0;
+    if (!io_file_accept(file, name, code) ||
+        !io_file_accept(file, "MPI_Get_count",
+                        file->binding->get_count(status, call->datatype, &count)))
+        return;
+    if (file->run->settings.check.enabled)
+        vmb_check_number(file->verdict, "count in the status", (int64_t)expected_count, count);
+    else if (count != (int64_t)expected_count && !blames_disk(file, name))
+        vmb_fail(&file->run->error, VMB_RUNTIME,
+                 "%s reports a count of %" PRId64 " in place of %" PRIu64
+                 ", so its time means nothing; -c tells more",
+                 name, count, expected_count);
+}
+
+double io_file_transfer(struct io_file *file, const struct io_call *call, uint64_t expected_count)
+{
+    union io_status status = {0};
+    vmb_watchdog_call(io_call_name(call));
+    const double start = MPI_Wtime();
+    const int code = file->binding->transfer(file->handle, call, &status);
+    const double seconds = MPI_Wtime() - start;
+    io_file_judge(file, call, code, &status, expected_count);
+    io_file_blame(file, io_call_name(call), 0);
+    return seconds;
+}
+
+bool io_file_set_view(struct io_file *file, uint64_t displacement, MPI_Datatype etype,
+                      MPI_Datatype filetype)
+{
+    vmb_watchdog_call("MPI_File_set_view");
+    const int code = file->binding->set_view(file->handle, (int64_t)displacement, etype, filetype);
+    const bool worked = io_file_accept(file, "MPI_File_set_view", code);
+    return vmb_job_first_rank(&file->run->job, !worked) < 0;
+}
+
+void io_file_sync(struct io_file *file)
+{
+    vmb_watchdog_call("MPI_File_sync");
+    io_file_accept(file, "MPI_File_sync", file->binding->sync(file->handle));
+}
+
+/* MPI drops a hint that it does not know, such as a mistyped one, without a word. */
+static void warn_of_dropped_hints(const struct io_file *file, const struct io_hints *hints)
+{
+    MPI_Info in_use = MPI_INFO_NULL;
+    if (hints->keys.count == 0 || MPI_File_get_info(file->handle, &in_use) != MPI_SUCCESS)
+        return;
+    for (size_t i = 0; file->run->job.rank == 0 && i < hints->keys.count; i++) {
+        int length = 0, is_listed = 0;
+        MPI_Info_get_valuelen(in_use, hints->keys.word[i], &length, &is_listed);
+        if (!is_listed)
+            vmb_diagnose(file->run->program->name,
+                         "warning: the library does not list the hint '%s' among those in use",
+                         hints->keys.word[i]);
+    }
+    MPI_Info_free(&in_use);
+}
+
+static void open_with_hints(struct io_file *file, const struct io_hints *hints)
+{
+    const char *path = file->scratch->path;
+    MPI_Info info = MPI_INFO_NULL;
+    if (hints->keys.count > 0)
+        MPI_Info_create(&info);
+    for (size_t i = 0; i < hints->keys.count; i++)
+        MPI_Info_set(info, hints->keys.word[i], hints->values.word[i]);
+    vmb_watchdog_call("MPI_File_open");
+    const int code = MPI_File_open(file->run->job.comm, path, MPI_MODE_RDWR, info, &file->handle);
+    if (code != MPI_SUCCESS)
+        vmb_fail(&file->run->error, VMB_RUNTIME, "MPI_File_open failed on '%s': %s%s", path,
+                 on_one_line(code).chars,
+                 strchr(path, ':') ? "; MPI may take what precedes a ':' for a kind of file "
+                                     "system, so start the program in that folder without --dir"
+                                   : "");
+    if (info != MPI_INFO_NULL)
+        MPI_Info_free(&info);
+}
+
+bool io_file_open(struct io_file *file, struct vmb_run *run, uint64_t size,
+                  struct vmb_verdict *verdict)
+{
+    struct io_state *state = run->state;
+    const struct io_operation *operation = run->program->operation;
+    *file = (struct io_file){run, operation->binding, &state->scratch, verdict, MPI_FILE_NULL};
+    if (run->job.rank == 0) {
+        struct io_witness witness = io_witness_open(file->scratch, &run->error);
+        io_witness_resize(&witness, 0);
+        io_witness_resize(&witness, size);
+        io_witness_close(&witness);
+    }
+    if (!vmb_agree(run))
+        return false;
+    open_with_hints(file, &state->settings.hints);
+    if (!vmb_agree(run))
+        return false;
+    if (!state->has_checked_hints)
+        warn_of_dropped_hints(file, &state->settings.hints);
+    state->has_checked_hints = true;
+    return true;
+}
+
+void io_file_close(struct io_file *file)
+{
+    vmb_watchdog_call("MPI_File_close");
+    io_file_accept(file, "MPI_File_close", MPI_File_close(&file->handle));
+}

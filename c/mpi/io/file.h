@@ -1,0 +1,38 @@
+/* The MPI file of one case. An MPI error does not end the job: with -c it fails the case, unless
+ * the disk is the cause. Ranks must therefore go on making the same collective calls after one. */
+#ifndef VMB_IO_FILE_H
+#define VMB_IO_FILE_H
+
+#include "family.h"
+
+struct io_file {
+    struct vmb_run *run;
+    const struct io_binding *binding;
+    const struct io_scratch *scratch;
+    struct vmb_verdict *verdict;
+    MPI_File handle;
+};
+
+/* Collective. Opens the run's file, emptied and then made `size` long without MPI. */
+bool io_file_open(struct io_file *file, struct vmb_run *run, uint64_t size,
+                  struct vmb_verdict *verdict);
+void io_file_close(struct io_file *file);
+
+/* Collective. True if it worked on all ranks. */
+bool io_file_set_view(struct io_file *file, uint64_t displacement, MPI_Datatype etype,
+                      MPI_Datatype filetype);
+void io_file_sync(struct io_file *file);
+
+/* True for MPI_SUCCESS. */
+bool io_file_accept(struct io_file *file, const char *call_name, int code);
+/* Judges a finished transfer by its error code and by the count in its status. */
+void io_file_judge(struct io_file *file, const struct io_call *call, int code,
+                   const union io_status *status, uint64_t expected_count);
+/* Makes the call and judges it. Returns the seconds that it took. */
+double io_file_transfer(struct io_file *file, const struct io_call *call, uint64_t expected_count);
+/* Puts a failure that names no call yet down to this one, or to a full disk. */
+void io_file_blame(struct io_file *file, const char *call_name, uint64_t round);
+
+const char *io_call_name(const struct io_call *call);
+
+#endif

@@ -1,0 +1,26 @@
+/* The bytes that a buffer leaves in a file: its data, without holes or the padding of pairs. */
+#ifndef VMB_IO_PAYLOAD_H
+#define VMB_IO_PAYLOAD_H
+
+#include "data/layout.h"
+#include "data/pattern.h"
+
+struct io_payload {
+    struct vmb_pattern pattern;
+    uint64_t span;                   /* of the buffer */
+    const struct vmb_layout *layout; /* in the datatype's order; NULL for the whole span */
+};
+
+/* Starts zeroed. */
+struct io_payload_cursor {
+    uint64_t segment, elements_done;
+};
+
+/* The bytes that one element takes in a file. */
+uint64_t io_packed_size(const struct vmb_type *type);
+
+/* Writes the next whole elements, as many as fit, and returns their bytes: 0 at the end. */
+uint64_t io_payload_next(const struct io_payload *payload, struct io_payload_cursor *cursor,
+                         unsigned char *to, uint64_t capacity);
+
+#endif

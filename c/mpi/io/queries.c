@@ -1,0 +1,173 @@
+/* Checks of the numbers that the library reports. The view counts in bytes throughout. */
+#include "offset_rows.h"
+
+#include "check/region.h"
+#include "run/handles.h"
+#include "run/watchdog.h"
+#include "witness.h"
+
+#include <math.h>
+
+#define INTS_IN_FILE 10 /* past the offset */
+#define TAIL_BYTES ((int64_t)(INTS_IN_FILE * sizeof(int)))
+#define SMALL_BLOCK_BYTES 16
+#define GAP_BYTES 4096
+
+struct query {
+    struct io_file file;
+    int64_t offset;
+    double seconds;
+};
+
+static int64_t ask(struct query *query, enum io_question question, int64_t argument)
+{
+    static const char *const names[] = {"MPI_File_set_size", "MPI_File_get_size",
+                                        "MPI_File_get_position", "MPI_File_get_byte_offset"};
+    vmb_watchdog_call(names[question]);
+    const double start = MPI_Wtime();
+    const int code = query->file.binding->ask(query->file.handle, question, &argument);
+    query->seconds = MPI_Wtime() - start;
+    io_file_accept(&query->file, names[question], code);
+    return argument;
+}
+
+static void expect(struct query *query, const char *call_name, const char *what, int64_t expected,
+                   int64_t observed)
+{
+    vmb_check_number(query->file.verdict, what, expected, observed);
+    io_file_blame(&query->file, call_name, 0);
+    query->file.verdict->checked_calls++;
+}
+
+static void check_set_size(struct query *query)
+{
+    struct vmb_run *run = query->file.run;
+    ask(query, IO_SET_SIZE, query->offset);
+    io_file_sync(&query->file);
+    vmb_job_barrier(&run->job);
+    struct io_witness witness = io_witness_open(query->file.scratch, &run->error);
+    expect(query, "MPI_File_set_size", "size of the file", query->offset,
+           (int64_t)io_witness_size(&witness));
+    io_witness_close(&witness);
+}
+
+static void check_seek(struct query *query, enum io_whence whence, int64_t distance,
+                       int64_t expected)
+{
+    struct io_file *file = &query->file;
+    vmb_watchdog_call("MPI_File_seek");
+    io_file_accept(file, "MPI_File_seek", file->binding->seek(file->handle, distance, whence));
+    expect(query, "MPI_File_seek", "position after the seek", expected,
+           ask(query, IO_GET_POSITION, 0));
+}
+
+static void check_relative_seeks(struct query *query, enum io_whence whence)
+{
+    const int64_t offset = query->offset;
+    if (whence == IO_FROM_END) {
+        check_seek(query, whence, 0, offset + TAIL_BYTES);
+        check_seek(query, whence, -offset, TAIL_BYTES);
+        check_seek(query, whence, -TAIL_BYTES, offset);
+    } else {
+        check_seek(query, whence, offset, offset);
+        check_seek(query, whence, TAIL_BYTES, offset + TAIL_BYTES);
+        check_seek(query, whence, -offset, TAIL_BYTES);
+    }
+}
+
+/* Under a file type that shows the first `block` of every `extent` bytes. */
+static void check_byte_offsets(struct query *query, int64_t block, int64_t extent)
+{
+    const int64_t displacement = 8;
+    const int64_t positions[] = {1, block - 1, block, 2 * block + 3};
+    MPI_Datatype data, filetype;
+    if (block <= INT32_MAX)
+        MPI_Type_contiguous((int)block, MPI_BYTE, &data);
+    else
+        data = vmb_large_contiguous_type(MPI_BYTE, (uint64_t)block);
+    MPI_Type_create_resized(data, 0, (MPI_Aint)extent, &filetype);
+    MPI_Type_commit(&filetype);
+    const bool has_view = io_file_set_view(&query->file, displacement, MPI_BYTE, filetype);
+    for (size_t i = 0; has_view && i < VMB_LENGTH(positions); i++)
+        expect(query, "MPI_File_get_byte_offset", "byte offset under a large file type",
+               displacement + positions[i] / block * extent + positions[i] % block,
+               ask(query, IO_GET_BYTE_OFFSET, positions[i]));
+    MPI_Type_free(&filetype);
+    MPI_Type_free(&data);
+}
+
+static void check_count_at_end(struct query *query, enum io_mode mode)
+{
+    struct io_file *file = &query->file;
+    struct vmb_run *run = file->run;
+    struct vmb_buffer *buffer = &((struct io_state *)run->state)->buffer;
+    const struct vmb_type *type = vmb_type(VMB_TYPE_INT);
+    const struct io_payload tail = {vmb_copy_pattern(type, vmb_round(run, 0), 0, 0), TAIL_BYTES,
+                                    NULL};
+    const struct vmb_pattern poison = vmb_poison_for(tail.pattern);
+    if (run->job.rank == 0) {
+        const struct io_placement placement = io_contiguous((uint64_t)query->offset, TAIL_BYTES, 1);
+        struct io_witness witness = io_witness_open(file->scratch, &run->error);
+        io_witness_write(&witness, &placement, 0, &tail);
+        io_witness_close(&witness);
+    }
+    vmb_job_barrier(&run->job);
+    io_file_sync(file);
+    vmb_buffer_use(buffer, IO_QUERY_INTS * sizeof(int));
+    vmb_fill(vmb_whole(buffer, type), &poison);
+
+    const struct io_call call = {IO_READ,     mode,          true,   query->offset,
+                                 buffer->mpi, IO_QUERY_INTS, MPI_INT};
+    query->seconds = io_file_transfer(file, &call, INTS_IN_FILE);
+    vmb_stage_in(buffer, 0, buffer->bytes);
+    vmb_check((struct vmb_region){.buffer = buffer, .count = INTS_IN_FILE}, &tail.pattern,
+              "read buffer", file->verdict);
+    vmb_check_guards(buffer, "read buffer", file->verdict);
+    io_file_blame(file, io_call_name(&call), 0);
+    file->verdict->checked_calls++;
+}
+
+const char *io_query_obstacle(enum io_query query, uint64_t offset)
+{
+    const bool has_filetype = query == IO_QUERY_LARGE_EXTENT || query == IO_QUERY_LARGE_BLOCK;
+    if (has_filetype && (offset < SMALL_BLOCK_BYTES || offset > UINT64_C(1) << 40))
+        return "the file types of this query take an offset from 16 to 2^40";
+    return NULL;
+}
+
+double io_run_query(struct vmb_run *run, enum io_query which, uint64_t offset,
+                    struct vmb_verdict *verdict)
+{
+    struct query query = {.offset = (int64_t)offset, .seconds = NAN};
+    if (!io_file_open(&query.file, run, offset + TAIL_BYTES, verdict))
+        return NAN;
+    switch (which) {
+    case IO_QUERY_GET_SIZE:
+        expect(&query, "MPI_File_get_size", "reported size", query.offset + TAIL_BYTES,
+               ask(&query, IO_GET_SIZE, 0));
+        break;
+    case IO_QUERY_SET_SIZE:
+        check_set_size(&query);
+        break;
+    case IO_QUERY_SEEK_SET:
+        check_seek(&query, IO_FROM_START, query.offset, query.offset);
+        break;
+    case IO_QUERY_SEEK_CUR:
+    case IO_QUERY_SEEK_END:
+        check_relative_seeks(&query, which == IO_QUERY_SEEK_END ? IO_FROM_END : IO_FROM_POINTER);
+        break;
+    case IO_QUERY_LARGE_EXTENT:
+        check_byte_offsets(&query, SMALL_BLOCK_BYTES, query.offset);
+        break;
+    case IO_QUERY_LARGE_BLOCK:
+        check_byte_offsets(&query, query.offset, query.offset + GAP_BYTES);
+        break;
+    case IO_QUERY_COUNT:
+    case IO_QUERY_COUNT_COLLECTIVE:
+    case IO_QUERY_COUNT_NONBLOCKING:
+        check_count_at_end(&query, (enum io_mode)(which - IO_QUERY_COUNT));
+        break;
+    }
+    io_file_close(&query.file);
+    return query.seconds;
+}

@@ -1,0 +1,159 @@
+#include "scratch.h"
+
+#include "base/sizes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define TRIAL_HOLE_BYTES (UINT64_C(64) << 20) /* larger than any file system's block */
+#define RESERVE_BYTES (UINT64_C(1) << 20)     /* a disk with less left counts as full */
+
+bool io_check_size_limit(struct io_demand demand, struct vmb_error *error)
+{
+    struct rlimit limit;
+    signal(SIGXFSZ, SIG_IGN);
+    if (demand.length > INT64_MAX)
+        return vmb_fail(error, VMB_RUNTIME,
+                        "--offset: the data would end past 2^63 - 1, the limit of a file's size");
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
+        limit.rlim_cur >= demand.length)
+        return true;
+    return vmb_fail(error, VMB_RUNTIME,
+                    "the file must be %" PRIu64 " bytes long (%s, holes included), but the "
+                    "file-size limit (ulimit -f) is %" PRIu64 " bytes",
+                    demand.length, vmb_readable_size(demand.length).chars,
+                    (uint64_t)limit.rlim_cur);
+}
+
+bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vmb_error *error)
+{
+    char path[sizeof scratch->path];
+    errno = ENAMETOOLONG;
+    const bool fits = snprintf(path, sizeof path, "%s/vmb-io-XXXXXX", folder) < (int)sizeof path;
+    const int descriptor = fits ? mkstemp(path) : -1;
+    if (descriptor < 0)
+        return vmb_fail(error, VMB_RUNTIME, "--dir: cannot make a file in '%.1024s': %s", folder,
+                        strerror(errno));
+    memcpy(scratch->path, path, strlen(path) + 1);
+    close(descriptor);
+    return true;
+}
+
+/* UINT64_MAX if the file system does not say. */
+static uint64_t free_bytes(const struct io_scratch *scratch)
+{
+    struct statvfs status;
+    if (statvfs(scratch->path, &status) != 0 || status.f_blocks == 0)
+        return UINT64_MAX;
+    return vmb_size_product(status.f_bavail, status.f_frsize);
+}
+
+bool io_scratch_disk_is_full(const struct io_scratch *scratch)
+{
+    return free_bytes(scratch) < RESERVE_BYTES;
+}
+
+static bool write_last_byte(int descriptor, uint64_t length, const char *folder,
+                            struct vmb_error *error)
+{
+    if (pwrite(descriptor, "x", 1, (off_t)length - 1) == 1 && fsync(descriptor) == 0)
+        return true;
+    return vmb_fail(error, VMB_RUNTIME,
+                    "--dir: cannot make a sparse file of %" PRIu64 " bytes (%s) in '%s': %s",
+                    length, vmb_readable_size(length).chars, folder, strerror(errno));
+}
+
+/* A small hole first: without holes, the real length could fill the disk. */
+static bool try_holes(int descriptor, const char *folder, struct io_demand demand,
+                      struct vmb_error *error)
+{
+    struct stat status;
+    if (demand.length <= vmb_size_sum(demand.room, TRIAL_HOLE_BYTES))
+        return true;
+    const bool written =
+        pwrite(descriptor, "x", 1, (off_t)TRIAL_HOLE_BYTES) == 1 && fsync(descriptor) == 0;
+    if (!written && errno != ENOSPC && errno != EDQUOT)
+        return vmb_fail(error, VMB_RUNTIME, "--dir: cannot write in '%s': %s", folder,
+                        strerror(errno));
+    if (written && fstat(descriptor, &status) == 0 &&
+        (uint64_t)status.st_blocks * 512 < TRIAL_HOLE_BYTES / 2)
+        return true;
+    return vmb_fail(error, VMB_RUNTIME,
+                    "--dir: the file system of '%s' %s, so the file would need %s of disk in "
+                    "place of %s; choose another folder or a smaller --offset",
+                    folder, written ? "makes no holes" : "is over its quota or makes no holes",
+                    vmb_readable_size(demand.length).chars, vmb_readable_size(demand.room).chars);
+}
+
+bool io_scratch_probe(struct io_scratch *scratch, const char *folder, struct io_demand demand,
+                      struct vmb_error *error)
+{
+    const uint64_t needed = vmb_size_sum(demand.room, 2 * RESERVE_BYTES);
+    const uint64_t available = free_bytes(scratch);
+    if (available < needed)
+        return vmb_fail(
+            error, VMB_RUNTIME, "--dir: the run needs %s of disk in '%s', where %s is free",
+            vmb_readable_size(needed).chars, folder, vmb_readable_size(available).chars);
+    const int descriptor = open(scratch->path, O_RDWR);
+    if (descriptor < 0)
+        return vmb_fail(error, VMB_RUNTIME, "cannot open '%s': %s", scratch->path, strerror(errno));
+    if (try_holes(descriptor, folder, demand, error) &&
+        write_last_byte(descriptor, demand.length, folder, error))
+        scratch->tells_holes = lseek(descriptor, 0, SEEK_DATA) > 0;
+    if (ftruncate(descriptor, 0) != 0)
+        vmb_fail(error, VMB_RUNTIME, "cannot resize '%s': %s", scratch->path, strerror(errno));
+    close(descriptor);
+    return error->status == VMB_OK;
+}
+
+void io_scratch_remove(void *scratch)
+{
+    const char *path = ((const struct io_scratch *)scratch)->path;
+    if (path[0])
+        unlink(path);
+}
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
+
+/* A signal handler takes no argument of ours. */
+static struct {
+    struct io_scratch *scratch;
+    struct sigaction previous[VMB_LENGTH(ending_signals)];
+} at_signal;
+
+void io_scratch_restore_signals(void)
+{
+    for (size_t i = 0; at_signal.scratch && i < VMB_LENGTH(ending_signals); i++)
+        sigaction(ending_signals[i], &at_signal.previous[i], NULL);
+}
+
+static void on_ending_signal(int number)
+{
+    io_scratch_remove(at_signal.scratch);
+    io_scratch_restore_signals();
+    raise(number);
+}
+
+void io_scratch_remove_on_signals(struct io_scratch *scratch)
+{
+    const struct sigaction action = {.sa_handler = on_ending_signal};
+    for (size_t i = 0; i < VMB_LENGTH(ending_signals); i++)
+        sigaction(ending_signals[i], NULL, &at_signal.previous[i]);
+    at_signal.scratch = scratch;
+    for (size_t i = 0; i < VMB_LENGTH(ending_signals); i++) {
+        const bool ends = ending_signals[i] == SIGINT || ending_signals[i] == SIGTERM;
+        /* A library's handler for one of the others may let the process live on. */
+        if (at_signal.previous[i].sa_handler == SIG_DFL ||
+            (ends && at_signal.previous[i].sa_handler != SIG_IGN))
+            sigaction(ending_signals[i], &action, NULL);
+    }
+}

@@ -1,0 +1,174 @@
+#include "settings.h"
+
+#include "base/heap.h"
+#include "base/sizes.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const io_access_names[] = {"view", "at", "seek", NULL};
+const char *const io_mode_names[] = {"independent", "collective", "nonblocking", NULL};
+const char *const io_layout_names[] = {"contiguous", "strided", NULL};
+const char *const io_etype_names[] = {"byte", "element", NULL};
+const char *const io_query_names[] = {
+    "get_size",    "set_size", "seek_set",         "seek_cur",          "seek_end", "large_extent",
+    "large_block", "count",    "count_collective", "count_nonblocking", NULL};
+
+int io_next_chosen(unsigned set, int from)
+{
+    return set >> from ? from + __builtin_ctz(set >> from) : -1;
+}
+
+static bool read_set(const char *text, const char *const *names, unsigned *set,
+                     struct vmb_error *error)
+{
+    *set = 0;
+    if (vmb_same_keyword(text, "all")) {
+        for (int i = 0; names[i]; i++)
+            *set |= 1U << i;
+        return true;
+    }
+    struct vmb_words words = vmb_split(text, ",");
+    bool parsed = true;
+    for (size_t i = 0; parsed && i < words.count; i++) {
+        const bool hyphenated = vmb_same_keyword(words.word[i], "non_blocking");
+        int index = 0;
+        parsed =
+            vmb_parse_keyword(hyphenated ? "nonblocking" : words.word[i], names, &index, error);
+        *set |= parsed ? 1U << index : 0;
+    }
+    vmb_words_free(&words);
+    return parsed;
+}
+
+static bool read_accesses(const char *text, void *field, struct vmb_error *error)
+{
+    return read_set(text, io_access_names, field, error);
+}
+
+static bool read_modes(const char *text, void *field, struct vmb_error *error)
+{
+    return read_set(text, io_mode_names, field, error);
+}
+
+static bool read_layouts(const char *text, void *field, struct vmb_error *error)
+{
+    return read_set(text, io_layout_names, field, error);
+}
+
+static bool read_etypes(const char *text, void *field, struct vmb_error *error)
+{
+    return read_set(text, io_etype_names, field, error);
+}
+
+static bool read_queries(const char *text, void *field, struct vmb_error *error)
+{
+    return read_set(*text ? text : "all", io_query_names, field, error);
+}
+
+/* 11,224,716,512 is one number to its writer, and would pass as four harmless offsets. */
+static bool has_thousands_commas(const struct vmb_words *words)
+{
+    for (size_t i = 1; i < words->count; i++) {
+        const char *before = words->word[i - 1], *group = words->word[i];
+        const size_t digits = strspn(before, "0123456789");
+        if (digits <= 3 && !before[digits] && before[0] != '0' && before[0] &&
+            strspn(group, "0123456789") == 3 && !group[3])
+            return true;
+    }
+    return false;
+}
+
+static bool read_offsets(const char *text, void *field, struct vmb_error *error)
+{
+    struct vmb_size_list *offsets = field;
+    offsets->count = 0;
+    if (vmb_same_keyword(text, "none"))
+        return true;
+    struct vmb_words words = vmb_split(text, ",");
+    bool parsed = !has_thousands_commas(&words) ||
+                  vmb_fail(error, VMB_USAGE,
+                           "'%s' looks like one number; a comma separates offsets, not thousands "
+                           "(write a small offset in a list as 512B)",
+                           text);
+    offsets->size = vmb_reallocate(offsets->size, words.count, sizeof *offsets->size);
+    for (; parsed && offsets->count < words.count; offsets->count++)
+        parsed = vmb_parse_size(words.word[offsets->count], &offsets->size[offsets->count], error);
+    vmb_words_free(&words);
+    return parsed;
+}
+
+static bool read_block(const char *text, void *field, struct vmb_error *error)
+{
+    uint64_t *block = field;
+    return vmb_parse_size(text, block, error) &&
+           ((*block >= 1 && *block <= UINT64_C(1) << 30) ||
+            vmb_fail(error, VMB_USAGE, "'%s' is not a size from 1 to 1G", text));
+}
+
+static size_t add_trimmed(struct vmb_words *words, const char *chars, size_t length)
+{
+    words->word = vmb_reallocate(words->word, words->count + 1, sizeof *words->word);
+    words->word[words->count] = vmb_trimmed(chars, length);
+    return strlen(words->word[words->count++]);
+}
+
+static bool read_hint(const char *text, void *field, struct vmb_error *error)
+{
+    struct io_hints *hints = field;
+    const size_t before = strcspn(text, "=");
+    const char *after = text + before + (text[before] == '=');
+    const size_t key = add_trimmed(&hints->keys, text, before);
+    const size_t value = add_trimmed(&hints->values, after, strlen(after));
+    if (key == 0 || value == 0 || strpbrk(text, "\r\n"))
+        return vmb_fail(error, VMB_USAGE, "'%s' is not KEY=VALUE on one line", text);
+    return (key < MPI_MAX_INFO_KEY && value < MPI_MAX_INFO_VAL) ||
+           vmb_fail(error, VMB_USAGE,
+                    "'%.200s' is too long: this MPI takes keys below %d and values below %d bytes",
+                    text, MPI_MAX_INFO_KEY, MPI_MAX_INFO_VAL);
+}
+
+#define AT(member) offsetof(struct io_settings, member)
+
+const struct vmb_option io_options[] = {
+    {0, "offset", VMB_REQUIRED, "BYTES", "5G", vmb_read_size, AT(offset), IO_SWEEPS_SIZES,
+     "Where the data starts in the file."},
+    {0, "offset", VMB_REQUIRED, "LIST", NULL, read_offsets, AT(offsets), IO_SWEEPS_OFFSETS,
+     "Offsets in bytes, or 'none', in place of those around 2^31 and 2^32 bytes and 2^31 "
+     "elements."},
+    {0, "access", VMB_REQUIRED, "LIST", "at", read_accesses, AT(accesses), 0,
+     "What carries the offset: view (its displacement), at (an explicit offset), seek (the file "
+     "pointer), or all."},
+    {0, "mode", VMB_REQUIRED, "LIST", "independent", read_modes, AT(modes), 0,
+     "independent, collective, nonblocking, or all."},
+    {0, "layout", VMB_REQUIRED, "LIST", "contiguous", read_layouts, AT(layouts), IO_SWEEPS_SIZES,
+     "contiguous (one piece for each rank), strided (the ranks' blocks take turns), or all."},
+    {0, "block", VMB_REQUIRED, "BYTES", "1k", read_block, AT(block), IO_SWEEPS_SIZES,
+     "The block of the strided layout."},
+    {0, "etype", VMB_REQUIRED, "LIST", NULL, read_etypes, AT(etypes), IO_SWEEPS_OFFSETS,
+     "What the view counts offsets in: byte, element, or all. The default is all, or byte with "
+     "--offset."},
+    {0, "dense", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(dense), IO_SWEEPS_OFFSETS,
+     "Also write exactly 2 GiB collectively, set the view at its end, and write one more "
+     "integer. Needs 2 GiB of memory and of disk."},
+    {0, "queries", VMB_ATTACHED, "LIST", NULL, read_queries, AT(queries), IO_SWEEPS_OFFSETS,
+     "Also check what the library reports: get_size, set_size, seek_set, seek_cur, seek_end, "
+     "large_extent, large_block, count, count_collective, count_nonblocking. Bare, all of them."},
+    {0, "hint", VMB_REPEATABLE, "KEY=VALUE", NULL, read_hint, AT(hints), 0,
+     "A hint for MPI_File_open. May be repeated."},
+    {0, "sync", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(sync), 0,
+     "Time MPI_File_sync too: after a write, before a read."},
+    {0, "dir", VMB_REQUIRED, "FOLDER", ".", vmb_read_path, AT(folder), 0,
+     "Where the file goes, under a new name. All ranks must see this folder."},
+    {0, "keep", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep), 0,
+     "Leave the file as the last case left it."},
+    {0},
+};
+
+void io_settings_free(struct io_settings *settings)
+{
+    free(settings->offsets.size);
+    vmb_words_free(&settings->hints.keys);
+    vmb_words_free(&settings->hints.values);
+}

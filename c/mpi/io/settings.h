@@ -1,0 +1,63 @@
+/* The options of the MPI-IO programs. */
+#ifndef VMB_IO_SETTINGS_H
+#define VMB_IO_SETTINGS_H
+
+#include "options/settings.h"
+
+enum io_feature {
+    IO_SWEEPS_SIZES = VMB_FIRST_FAMILY_FEATURE,
+    IO_SWEEPS_OFFSETS = VMB_FIRST_FAMILY_FEATURE << 1,
+};
+
+enum io_layout {
+    IO_CONTIGUOUS,
+    IO_STRIDED,
+};
+
+enum io_etype {
+    IO_BYTES,
+    IO_ELEMENTS,
+};
+
+enum io_query {
+    IO_QUERY_GET_SIZE,
+    IO_QUERY_SET_SIZE,
+    IO_QUERY_SEEK_SET,
+    IO_QUERY_SEEK_CUR,
+    IO_QUERY_SEEK_END,
+    IO_QUERY_LARGE_EXTENT,
+    IO_QUERY_LARGE_BLOCK,
+    IO_QUERY_COUNT,
+    IO_QUERY_COUNT_COLLECTIVE,
+    IO_QUERY_COUNT_NONBLOCKING,
+};
+
+/* In the order of the enums, and NULL-ended. */
+extern const char *const io_access_names[], *const io_mode_names[], *const io_layout_names[],
+                                                                        *const io_etype_names[],
+                                                                            *const io_query_names[];
+
+struct io_hints {
+    struct vmb_words keys, values;
+};
+
+struct io_settings {
+    uint64_t offset;
+    struct vmb_size_list offsets;
+    unsigned accesses, modes, layouts, etypes, queries; /* a bit for each that was chosen */
+    uint64_t block;
+    struct io_hints hints;
+    const char *folder;
+    bool sync, keep, dense;
+};
+
+extern const struct vmb_option io_options[];
+
+/* For walking a set: the first chosen member from `from` on, or -1. */
+int io_next_chosen(unsigned set, int from);
+void io_settings_free(struct io_settings *settings);
+
+#define IO_EACH(member, set)                                                                       \
+    for (int member = io_next_chosen(set, 0); member >= 0; member = io_next_chosen(set, member + 1))
+
+#endif

@@ -1,0 +1,42 @@
+/* Writes and checks the file with POSIX calls alone. A library that misplaces a write usually
+ * misplaces the read alike, so it cannot vouch for itself. */
+#ifndef VMB_IO_WITNESS_H
+#define VMB_IO_WITNESS_H
+
+#include "check/verdict.h"
+#include "payload.h"
+#include "placement.h"
+#include "scratch.h"
+
+#define IO_MARGIN_BYTES 256
+
+/* Opened anew for each visit: NFS shows other nodes' writes only to a later open. After a failed
+ * call, which sets `error`, the functions below do nothing. */
+struct io_witness {
+    const struct io_scratch *scratch;
+    struct vmb_error *error;
+    int descriptor;
+    unsigned char *expected, *observed;
+};
+
+struct io_witness io_witness_open(const struct io_scratch *scratch, struct vmb_error *error);
+void io_witness_close(struct io_witness *witness);
+
+uint64_t io_witness_size(struct io_witness *witness);
+void io_witness_resize(struct io_witness *witness, uint64_t size);
+
+void io_witness_write(struct io_witness *witness, const struct io_placement *placement,
+                      uint64_t rank, const struct io_payload *payload);
+void io_witness_check(struct io_witness *witness, const struct io_placement *placement,
+                      uint64_t rank, const struct io_payload *payload, struct vmb_verdict *verdict);
+
+/* Puts guard bytes in the gaps between the ranks' data, and in a margin on both sides. */
+void io_witness_guard(struct io_witness *witness, const struct io_placement *placement);
+
+/* Checks the file's size, and the bytes that are no rank's data: guards, or else zeros. `first`
+ * is rank 0's payload, by which misplaced data is recognized. */
+void io_witness_check_rest(struct io_witness *witness, const struct io_placement *placement,
+                           const struct io_aliases *aliases, bool is_guarded,
+                           const struct io_payload *first, struct vmb_verdict *verdict);
+
+#endif
