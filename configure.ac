@@ -29,6 +29,7 @@ AC_CONFIG_FILES([
   c/mpi/Makefile
   c/mpi/io/Makefile
   c/mpi/one-sided/Makefile
+  c/mpi/collective/Makefile
   c/mpi/pt2pt/Makefile
   c/mpi/startup/Makefile
   packaging/Makefile
@@ -49,6 +50,7 @@ VMB $PACKAGE_VERSION
   Sessions (-I):        $ac_cv_func_MPI_Session_init
   Large-count calls:    $ac_cv_func_MPI_Put_c
   Fortran MPI-IO:       $vmb_fortran (ILP64: $vmb_ilp64)
+  Persistent collectives: $vmb_persistent_collectives
   Test tools:           cmocka $vmb_have_cmocka, bats ${BATS:-no}, jq ${JQ:-no}
   Asked for, not built: ${vmb_not_built:-nothing}
   Installs under:       $prefix/libexec/osu-micro-benchmarks

@@ -11,10 +11,23 @@ AC_DEFUN([VMB_MPI], [
   VMB_MPI4_FUNCTION([MPI_Session_init])
   VMB_MPI4_FUNCTION([MPI_Put_c])
   VMB_MPI4_FUNCTION([MPI_File_write_at_c])
+  VMB_MPI4_FUNCTION([MPI_Allreduce_c])
+  VMB_PERSISTENT_COLLECTIVES
 ])
 
 # Defines HAVE_<FUNCTION> if mpi.h declares it and the library has it.
 AC_DEFUN([VMB_MPI4_FUNCTION], [
   AS_IF([test "x$enable_mpi4" = xno], [ac_cv_func_$1=no],
     [AC_CHECK_DECL([$1], [AC_CHECK_FUNCS([$1])], [ac_cv_func_$1=no], [[#include <mpi.h>]])])
+])
+
+# Open MPI 4 has them as an extension, under the prefix MPIX_.
+AC_DEFUN([VMB_PERSISTENT_COLLECTIVES], [
+  VMB_MPI4_FUNCTION([MPI_Allreduce_init])
+  vmb_persistent_collectives=$ac_cv_func_MPI_Allreduce_init
+  AS_IF([test "x$vmb_persistent_collectives" = xno && test "x$enable_mpi4" != xno],
+    [AC_CHECK_DECL([MPIX_Allreduce_init],
+      [AC_CHECK_FUNCS([MPIX_Allreduce_init], [vmb_persistent_collectives="yes (MPIX_)"])], [],
+      [[#include <mpi.h>
+#include <mpi-ext.h>]])])
 ])

@@ -1,3 +1,4 @@
 SUBDIRS = one-sided
 SUBDIRS += pt2pt startup
 SUBDIRS += io
+SUBDIRS += collective

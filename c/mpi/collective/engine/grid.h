@@ -1,0 +1,20 @@
+/* Who exchanges with whom in a neighborhood collective. */
+#ifndef VMB_COLLECTIVE_GRID_H
+#define VMB_COLLECTIVE_GRID_H
+
+#define VMB_MOST_DIMENSIONS 19 /* 3^20 ranks do not fit an int */
+
+struct vmb_ranks {
+    int *rank;
+    int count;
+};
+
+struct vmb_neighbors {
+    struct vmb_ranks sources, destinations;
+};
+
+/* Every other rank within `radius` of `rank` on a periodic, row-major grid, diagonals included.
+ * Each length must be at least 2 * radius + 1. The caller frees the list. */
+struct vmb_ranks vmb_grid_neighbors(const int *lengths, int dimensions, int radius, int rank);
+
+#endif

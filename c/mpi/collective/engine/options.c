@@ -1,0 +1,95 @@
+#include "engine/options.h"
+
+#include "base/sizes.h"
+#include "engine/engine.h"
+#include "engine/grid.h"
+#include "user_ops/cases.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define SMALLEST_MEMORY_LIMIT (UINT64_C(1) << 20)
+
+static bool parse_int(const char *text, int lowest, int highest, int *value,
+                      struct vmb_error *error)
+{
+    uint64_t number = 0;
+    const bool parsed = vmb_parse_number(text, (uint64_t)lowest, (uint64_t)highest, &number, error);
+    *value = (int)number;
+    return parsed;
+}
+
+static bool read_root(const char *text, void *field, struct vmb_error *error)
+{
+    struct vmb_root_choice *root = field;
+    struct vmb_words parts = vmb_split(text, ":");
+    bool parsed = true;
+    *root = (struct vmb_root_choice){.rotates = vmb_same_keyword(text, "rotate")};
+    if (parts.count == 2 && vmb_same_keyword(parts.word[0], "fixed"))
+        parsed = parse_int(parts.word[1], 0, INT_MAX, &root->fixed, error);
+    else if (!root->rotates)
+        parsed = vmb_fail(error, VMB_USAGE, "'%s' is not fixed:RANK or rotate", text);
+    vmb_words_free(&parts);
+    return parsed;
+}
+
+static bool read_topology(const char *text, void *field, struct vmb_error *error)
+{
+    struct vmb_topology_choice *topology = field;
+    struct vmb_words parts = vmb_split(text, ":");
+    bool parsed = true;
+    *topology = (struct vmb_topology_choice){.text = text};
+    if (parts.count == 3 && vmb_same_keyword(parts.word[0], "cart")) {
+        parsed = parse_int(parts.word[1], 1, VMB_MOST_DIMENSIONS, &topology->dimensions, error) &&
+                 parse_int(parts.word[2], 1, INT_MAX / 2, &topology->radius, error);
+    } else if (parts.count >= 2 && vmb_same_keyword(parts.word[0], "graph")) {
+        const char *path = strchr(text, ':') + 1;
+        parsed = vmb_read_path(path + strspn(path, " \t"), (void *)&topology->file, error);
+    } else {
+        parsed =
+            vmb_fail(error, VMB_USAGE, "'%s' is not cart:DIMENSIONS:RADIUS or graph:FILE", text);
+    }
+    vmb_words_free(&parts);
+    return parsed;
+}
+
+static bool read_memory_limit(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_read_size(text, field, error) &&
+           (*(uint64_t *)field >= SMALLEST_MEMORY_LIMIT ||
+            vmb_fail(error, VMB_USAGE, "'%s' is less than the smallest limit, 1048576", text));
+}
+
+static bool read_test_calls(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_parse_number(text, 0, 1000000, field, error);
+}
+
+#define AT(member) offsetof(struct vmb_collective_state, member)
+
+const struct vmb_option vmb_collective_option_table[] = {
+    {'f', "full", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.full), 0,
+     "Add columns, among them those of the fastest and the slowest rank."},
+    {'M', "mem-limit", VMB_REQUIRED, "BYTES", NULL, read_memory_limit, AT(options.memory_limit), 0,
+     "Leave out the sizes at which one buffer could be larger than this."},
+    {'l', "in-place", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.in_place),
+     VMB_IN_PLACE, "Use MPI_IN_PLACE."},
+    {'k', "root-rank", VMB_REQUIRED, "ROOT", "fixed:0", read_root, AT(options.root), VMB_ROOTED,
+     "fixed:RANK, or rotate for the next rank at each call."},
+    {0, "uneven", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.uneven), VMB_PEER_COUNTS,
+     "Use unequal counts and zero counts, with gaps between the blocks."},
+    {'N', "nhbr", VMB_REQUIRED, "TOPOLOGY", "cart:1:1", read_topology, AT(options.topology),
+     VMB_NEIGHBORS,
+     "cart:DIMENSIONS:RADIUS for a periodic grid, or graph:FILE with one source,destination edge "
+     "on each line."},
+    {0, "user-op", VMB_REPEATABLE, "OPS", NULL, vmb_read_user_ops, AT(options.user_ops),
+     VMB_REDUCES,
+     "Reduce with user-defined ops: a list of sum, pivot, matmul and gapped, or 'all'."},
+    {0, "strict", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.strict), VMB_REDUCES,
+     "Fail, rather than warn, if a user-defined op is called with length 0."},
+    {'t', "num-test-calls", VMB_REQUIRED, "COUNT", "0", read_test_calls, AT(options.test_calls),
+     VMB_OVERLAPS, "Cut the dummy work into this many slices, each followed by MPI_Test."},
+    {'a', "array-size", VMB_REQUIRED, "COUNT", "32", vmb_read_positive, AT(compute.array_size), 0,
+     "The array length that dummy work on a GPU starts with."},
+    {0},
+};

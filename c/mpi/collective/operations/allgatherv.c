@@ -1,0 +1,14 @@
+#include "collective.h"
+
+static int call(const struct vmb_arguments *a)
+{
+    return VMB_CALL(a, Allgatherv, Iallgatherv, a->send.buffer, a->send.count, a->type,
+                    a->receive.buffer, a->receive.counts, a->receive.displacements, a->type,
+                    a->comm);
+}
+
+const struct vmb_collective vmb_collective = {
+    .function = "Allgatherv",
+    .traits = VMB_IN_PLACE | VMB_PEER_COUNTS,
+    .call = call,
+};

@@ -1,0 +1,15 @@
+#include "collective.h"
+
+static int call(const struct vmb_arguments *a)
+{
+    return VMB_CALL(a, Neighbor_allgatherv, Ineighbor_allgatherv, a->send.buffer, a->send.count,
+                    a->type, a->receive.buffer, a->receive.counts, a->receive.displacements,
+                    a->type, a->comm);
+}
+
+const struct vmb_collective vmb_collective = {
+    .function = "Neighbor_allgatherv",
+    .stem = "Neighborhood Allgatherv",
+    .traits = VMB_NEIGHBORS | VMB_PEER_COUNTS,
+    .call = call,
+};

@@ -1,0 +1,13 @@
+#include "collective.h"
+
+static int call(const struct vmb_arguments *a)
+{
+    return VMB_CALL(a, Scatterv, Iscatterv, a->send.buffer, a->send.counts, a->send.displacements,
+                    a->type, a->receive.buffer, a->receive.count, a->type, a->root, a->comm);
+}
+
+const struct vmb_collective vmb_collective = {
+    .function = "Scatterv",
+    .traits = VMB_ROOT_SENDS | VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS,
+    .call = call,
+};

@@ -1,0 +1,140 @@
+#include "user_ops/binding.h"
+
+#include "base/heap.h"
+#include "base/sizes.h"
+#include "run/handles.h"
+#include "user_ops/cases.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+/* MPI gives a user op no context argument. */
+static struct binding {
+    struct vmb_user_element element;
+    MPI_Datatype datatype;
+    MPI_Op op;
+    const struct vmb_buffer *device; /* NULL if MPI sees only host memory */
+    unsigned char *in, *inout;       /* host copies for `step` elements */
+    uint64_t step;
+    int64_t calls, elements, shortest, longest, empty_calls, wrong_datatypes;
+} bound;
+
+/* Either operand may be on the device. The library's own need not have the outermost holes. */
+static void combine_through_host(const unsigned char *in, unsigned char *inout, uint64_t count)
+{
+    const struct vmb_user_element *element = &bound.element;
+    for (uint64_t done = 0; done < count; done += bound.step) {
+        const uint64_t now = vmb_min(bound.step, count - done), at = done * element->extent;
+        const uint64_t bytes = (now - 1) * element->extent + element->data_bytes;
+        vmb_buffer_copy(bound.device, bound.in, in + at, bytes);
+        vmb_buffer_copy(bound.device, bound.inout, inout + at, bytes);
+        element->op->combine(element, bound.in, bound.inout, now);
+        vmb_buffer_copy(bound.device, inout + at, bound.inout, bytes);
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI_User_function
+static void audited_op(void *in, void *inout, int *length, MPI_Datatype *datatype)
+{
+    const unsigned char *left = in;
+    unsigned char *right = inout;
+    const uint64_t offset = bound.element.data_offset;
+    bound.calls++;
+    bound.elements += *length;
+    bound.shortest = *length < bound.shortest ? *length : bound.shortest;
+    bound.longest = *length > bound.longest ? *length : bound.longest;
+    bound.wrong_datatypes += *datatype != bound.datatype;
+    if (*length <= 0)
+        bound.empty_calls++;
+    else if (bound.device)
+        combine_through_host(left + offset, right + offset, (uint64_t)*length);
+    else
+        bound.element.op->combine(&bound.element, left + offset, right + offset, (size_t)*length);
+}
+
+/* As many of the element's type as fit its data, and then an int if there is room for one. */
+static MPI_Datatype create_datatype(const struct vmb_user_element *element)
+{
+    const uint64_t count = element->data_bytes / element->type->size;
+    const uint64_t bytes = count * element->type->size;
+    int lengths[] = {(int)count, 1};
+    MPI_Aint offsets[] = {(MPI_Aint)element->data_offset, (MPI_Aint)(element->data_offset + bytes)};
+    MPI_Datatype parts[] = {vmb_mpi_type(element->type), MPI_INT}, data, whole;
+    MPI_Type_create_struct(bytes < element->data_bytes ? 2 : 1, lengths, offsets, parts, &data);
+    MPI_Type_create_resized(data, 0, (MPI_Aint)element->extent, &whole);
+    MPI_Type_commit(&whole);
+    MPI_Type_free(&data);
+    return whole;
+}
+
+const char *vmb_user_op_open(struct vmb_trial *trial)
+{
+    const struct vmb_placement *placement = &trial->run->workspace.placement;
+    uint64_t count = 0;
+    const struct vmb_user_element element = vmb_user_element_in(trial->run, trial->item, &count);
+    if (count == 0)
+        return "the size leaves no room for a pivot record for each rank";
+    if (element.data_bytes / element.type->size > INT_MAX)
+        return "a pivot record can have at most INT_MAX doubles";
+    const bool is_derived = element.op->write != NULL;
+    bound = (struct binding){.element = element,
+                             .datatype = is_derived ? create_datatype(&element)
+                                                    : vmb_mpi_type(element.type),
+                             .shortest = INT_MAX};
+    if (!placement->memory->is_host && !placement->staged) {
+        bound.device = &trial->state->receive;
+        bound.step = vmb_max(1, vmb_min(count, VMB_CHUNK_BYTES / element.extent));
+        bound.in = vmb_allocate(bound.step, element.extent);
+        bound.inout = vmb_allocate(bound.step, element.extent);
+    }
+    MPI_Op_create(audited_op, element.op->commutes, &bound.op);
+    trial->element = element;
+    trial->arguments.op = bound.op;
+    trial->message = (struct vmb_message){.datatype = bound.datatype,
+                                          .count = count,
+                                          .payload = count * element.data_bytes,
+                                          .span = count * element.extent,
+                                          .owns_datatype = is_derived};
+    return NULL;
+}
+
+static void judge(const struct vmb_trial *trial)
+{
+    const bool strict = trial->state->options.strict;
+    if (bound.wrong_datatypes > 0)
+        vmb_verdict_note(trial->verdict,
+                         strict || trial->run->settings.check.enabled ? VMB_FAILED : VMB_WARNING,
+                         "the user op got a datatype handle other than the caller's in %" PRId64
+                         " of its %" PRId64 " calls",
+                         bound.wrong_datatypes, bound.calls);
+    if (bound.empty_calls > 0)
+        vmb_verdict_note(trial->verdict, strict ? VMB_FAILED : VMB_WARNING,
+                         "the user op got a zero-length vector in %" PRId64 " of its %" PRId64
+                         " calls",
+                         bound.empty_calls, bound.calls);
+}
+
+void vmb_user_op_report(const struct vmb_trial *trial, struct vmb_result *result)
+{
+    const struct vmb_job *job = &trial->run->job;
+    struct vmb_record *fields = &result->fields;
+    const double operations = (double)trial->calls;
+    const int64_t calls = vmb_job_sum(job, bound.calls);
+    const int64_t shortest = -vmb_job_max(job, -bound.shortest);
+    vmb_record_real(fields, "user_op_calls", (double)calls / operations);
+    vmb_record_real(fields, "user_op_elements",
+                    (double)vmb_job_sum(job, bound.elements) / operations);
+    vmb_record_integer(fields, "user_op_shortest", calls > 0 ? shortest : 0);
+    vmb_record_integer(fields, "user_op_longest", vmb_job_max(job, bound.longest));
+    vmb_record_integer(fields, "user_op_zero_length", vmb_job_sum(job, bound.empty_calls));
+    vmb_record_integer(fields, "user_op_wrong_datatype", vmb_job_sum(job, bound.wrong_datatypes));
+    judge(trial);
+}
+
+void vmb_user_op_close(void)
+{
+    MPI_Op_free(&bound.op);
+    free(bound.in);
+    free(bound.inout);
+}

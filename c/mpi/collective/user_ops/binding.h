@@ -1,0 +1,13 @@
+/* Hands a user-defined op and its datatype to MPI, and audits the calls that MPI makes to it. */
+#ifndef VMB_USER_OPS_BINDING_H
+#define VMB_USER_OPS_BINDING_H
+
+#include "engine/trial.h"
+
+/* Sets the trial's element, message and op. Returns NULL, or why the case must be skipped. */
+const char *vmb_user_op_open(struct vmb_trial *trial);
+/* Collective. Adds the audit of the calls so far to the record and the verdict. */
+void vmb_user_op_report(const struct vmb_trial *trial, struct vmb_result *result);
+void vmb_user_op_close(void);
+
+#endif
