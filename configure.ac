@@ -21,6 +21,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 VMB_FORTRAN
 VMB_RECIPE_FLAGS
 VMB_TEST_TOOLS
+VMB_GPU
 
 AC_CONFIG_FILES([
   Makefile
@@ -51,6 +52,7 @@ VMB $PACKAGE_VERSION
   Large-count calls:    $ac_cv_func_MPI_Put_c
   Fortran MPI-IO:       $vmb_fortran (ILP64: $vmb_ilp64)
   Persistent collectives: $vmb_persistent_collectives
+  GPU buffers:          $vmb_gpu (kernels: $vmb_gpu_kernels)
   Test tools:           cmocka $vmb_have_cmocka, bats ${BATS:-no}, jq ${JQ:-no}
   Asked for, not built: ${vmb_not_built:-nothing}
   Installs under:       $prefix/libexec/osu-micro-benchmarks

@@ -1,1 +1,8 @@
 SUBDIRS = util mpi
+
+include $(top_srcdir)/c/common.am
+
+if GPU
+wrapperdir = $(omb_root)
+dist_wrapper_SCRIPTS = get_local_rank
+endif

@@ -94,3 +94,29 @@ libvmb_a_SOURCES += \
 	run/timing.h \
 	run/watchdog.c \
 	run/watchdog.h
+libvmb_a_SOURCES += \
+	gpu/gpu.h \
+	gpu/local_rank.c \
+	gpu/local_rank.h \
+	run/gpu_support.c \
+	run/gpu_support.h
+
+EXTRA_DIST = gpu/kernels.cu
+
+if GPU
+AM_CPPFLAGS += $(GPU_CPPFLAGS)
+libvmb_a_SOURCES += gpu/kernels.h gpu/runtime.c gpu/vendor.h
+pkglibexec_PROGRAMS = vmb_gpu_probe
+vmb_gpu_probe_SOURCES = gpu/probe.c
+vmb_gpu_probe_LDADD = libvmb.a
+else
+libvmb_a_SOURCES += gpu/none.c
+endif
+
+if GPU_KERNELS
+libvmb_a_LIBADD = gpu_kernels.o
+CLEANFILES = gpu_kernels.o
+
+gpu_kernels.o: $(srcdir)/gpu/kernels.cu $(srcdir)/gpu/kernels.h $(srcdir)/data/words.h $(top_builddir)/config.status
+	$(AM_V_GEN)$(GPU_COMPILE) -I$(srcdir) -c -o $@ $(srcdir)/gpu/kernels.cu
+endif

@@ -49,6 +49,14 @@ static void fill_from_host(struct vmb_region region, const struct vmb_pattern *p
     }
 }
 
+static void settle(struct vmb_region region, const struct vmb_type *type)
+{
+    const struct vmb_workspace *workspace = region.buffer->workspace;
+    if (workspace->placement.memory->settle)
+        workspace->placement.memory->settle(region.buffer->data + region.offset,
+                                            region.count * type->size, workspace->error);
+}
+
 void vmb_fill(struct vmb_region region, const struct vmb_pattern *pattern)
 {
     const struct vmb_workspace *workspace = region.buffer->workspace;
@@ -63,6 +71,7 @@ void vmb_fill(struct vmb_region region, const struct vmb_pattern *pattern)
     }
     fill_from_host(part_of(region, type, span.end, region.count), pattern);
     vmb_stage_out(region.buffer, region.offset, region.count * type->size);
+    settle(region, type);
 }
 
 struct comparison {
@@ -178,6 +187,7 @@ bool vmb_check_with_holes(struct vmb_region region, const struct vmb_pattern *pa
         compare_with_kernels(part_of(region, type, span.start, span.end), &comparison);
     }
     compare_on_host(part_of(region, type, span.end, region.count), &comparison);
+    settle(region, type);
     vmb_verdict_pass(verdict, region.count * type->size);
     if (comparison.wrong > 0)
         report(&comparison, region, what, verdict);

@@ -26,23 +26,30 @@ void vmb_workspace_close(struct vmb_workspace *workspace)
     *workspace = (struct vmb_workspace){0};
 }
 
+/* The first page boundary that leaves room for the front guard. */
+static unsigned char *past_guard(void *allocation, uint64_t page)
+{
+    unsigned char *guard_end = (unsigned char *)allocation + VMB_GUARD_BYTES;
+    return guard_end + -(uintptr_t)guard_end % page;
+}
+
 bool vmb_buffer_allocate(struct vmb_buffer *buffer, struct vmb_workspace *workspace,
                          uint64_t capacity)
 {
     const struct vmb_placement *placement = &workspace->placement;
-    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE); /* its end is the front guard */
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t total = vmb_size_sum(capacity, page + VMB_GUARD_BYTES);
     *buffer = (struct vmb_buffer){.workspace = workspace, .capacity = capacity};
     buffer->allocation = placement->memory->allocate(total, workspace->error);
     if (!buffer->allocation)
         return false;
-    buffer->data = buffer->mpi = (unsigned char *)buffer->allocation + page;
+    buffer->data = buffer->mpi = past_guard(buffer->allocation, page);
     if (!placement->staged)
         return true;
     buffer->staged_allocation = placement->bounce->allocate(total, workspace->error);
     if (!buffer->staged_allocation)
         return false;
-    buffer->mpi = (unsigned char *)buffer->staged_allocation + page;
+    buffer->mpi = past_guard(buffer->staged_allocation, page);
     return true;
 }
 

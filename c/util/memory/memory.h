@@ -10,7 +10,7 @@ struct vmb_memory {
     const char *label; /* in headers: "HOST (H)" */
     bool is_host;      /* the harness may use plain loads and stores */
 
-    void *(*allocate)(uint64_t bytes, struct vmb_error *error); /* page-aligned */
+    void *(*allocate)(uint64_t bytes, struct vmb_error *error); /* aligned to 256 or more */
     void (*release)(void *bytes);
     /* Either side may be host memory. */
     bool (*copy)(void *to, const void *from, uint64_t bytes, struct vmb_error *error);
@@ -22,6 +22,10 @@ struct vmb_memory {
     bool (*compare)(const void *words, const struct vmb_word_recipe *recipe, uint64_t first,
                     uint64_t count, uint64_t *wrong_words, uint64_t *first_wrong,
                     struct vmb_error *error);
+    /* Optional: moves pages that migrate back to where they belong, after a fill or a check. */
+    bool (*settle)(const void *bytes, uint64_t count, struct vmb_error *error);
+    /* Optional: true if the host cannot touch this address, which may be any that MPI hands over. */
+    bool (*hides)(const void *address);
 };
 
 extern const struct vmb_memory vmb_host_memory;

@@ -2,23 +2,43 @@
 #ifndef VMB_RUN_ACCELERATOR_H
 #define VMB_RUN_ACCELERATOR_H
 
-#include "memory/memory.h"
+#include "gpu/gpu.h"
 #include "options/parser.h"
 
+enum vmb_check_place {
+    VMB_CHECK_ANYWHERE,
+    VMB_CHECK_ON_DEVICE,
+    VMB_CHECK_ON_HOST,
+};
+
 struct vmb_accelerator {
+    const struct vmb_memory *chosen; /* by -d; NULL without it */
+    enum vmb_check_place check_on;
+    bool staged, assumes_gpu_aware;
+
     const char *tag; /* for the title: "" or "-CUDA" */
     /* Of the first and of the second half of the ranks. Collectives use one kind for both. */
     const struct vmb_memory *side[2];
+    struct vmb_device device;
+    bool knows_local_rank;
+    struct vmb_error device_error; /* counts only if this rank turns out to need the device */
 };
 
 extern const struct vmb_option vmb_accelerator_options[];
 
 struct vmb_run;
 
-/* Before MPI starts: reads the words that are no options, and sets run->accelerator. */
+/* Before MPI starts: reads the words that are no options, and takes a device if one is needed. */
 bool vmb_accelerator_choose(struct vmb_run *run);
 /* After MPI has started: this rank's placement. */
 bool vmb_accelerator_place(struct vmb_run *run, struct vmb_placement *placement);
 bool vmb_accelerator_in_use(const struct vmb_accelerator *accelerator);
+
+/* The header lines that name the memory. Nothing for an ordinary host run. */
+void vmb_accelerator_print(const struct vmb_run *run);
+/* A result's fields `memory` and, for GPU memory, `staging` and `check_on`. */
+void vmb_accelerator_record(const struct vmb_run *run, struct vmb_record *record);
+/* This rank's entry in `devices`. */
+void vmb_accelerator_describe_device(const struct vmb_run *run, struct vmb_text *text);
 
 #endif

@@ -101,8 +101,9 @@ void vmb_describe_run(const struct vmb_run *run, struct vmb_record *record)
     gethostname(host, sizeof host - 1);
     struct vmb_record settings = {0};
     vmb_command_record(&run->command, &settings);
-    struct vmb_text binding = {0};
+    struct vmb_text binding = {0}, device = {0};
     describe_binding(&binding);
+    vmb_accelerator_describe_device(run, &device);
 
     vmb_record_text(record, "record", "run");
     vmb_record_integer(record, "format_version", VMB_FORMAT_VERSION);
@@ -115,7 +116,8 @@ void vmb_describe_run(const struct vmb_run *run, struct vmb_record *record)
     vmb_record_integer(record, "ranks", run->job.ranks);
     add_per_rank(&run->job, record, "hosts", host);
     add_per_rank(&run->job, record, "binding", vmb_text_string(&binding));
-    add_per_rank(&run->job, record, "devices", run->workspace.placement.memory->name);
+    add_per_rank(&run->job, record, "devices", vmb_text_string(&device));
     add_environment(record);
     vmb_text_free(&binding);
+    vmb_text_free(&device);
 }

@@ -58,6 +58,8 @@ static void print_heading(const struct vmb_run *run, const struct vmb_case *item
         printf("\n");
         vmb_print_title(run);
     }
+    if (is_first)
+        vmb_accelerator_print(run);
     if (item->type && (!run->program->hides_default_type || vmb_command_has(&run->command, "type")))
         printf("# Datatype: %s.\n", item->type->name);
     if (vmb_command_has(&run->command, "op") && vmb_op_name(item->op))
@@ -148,16 +150,6 @@ static void record_figures(const struct vmb_run *run, const struct vmb_result *r
     vmb_samples_free(&figures);
 }
 
-static void record_memory(const struct vmb_accelerator *accelerator, struct vmb_record *record)
-{
-    struct vmb_text memory = {0};
-    vmb_text_add(&memory, "%s", accelerator->side[0]->name);
-    if (accelerator->side[1] != accelerator->side[0])
-        vmb_text_add(&memory, ",%s", accelerator->side[1]->name);
-    vmb_record_text(record, "memory", memory.chars);
-    vmb_text_free(&memory);
-}
-
 void vmb_write_result(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
 {
     const struct vmb_verdict *verdict = &result->verdict;
@@ -168,7 +160,7 @@ void vmb_write_result(struct vmb_run *run, const struct vmb_case *item, struct v
     vmb_record_text(&record, "datatype", item->type ? item->type->name : NULL);
     vmb_record_text(&record, "op", vmb_op_name(item->op));
     vmb_record_integer(&record, "ranks", run->job.ranks);
-    record_memory(&run->accelerator, &record);
+    vmb_accelerator_record(run, &record);
     vmb_record_take(&record, &result->fields);
     if (result->skipped)
         vmb_record_text(&record, "reason", result->skipped);

@@ -1,0 +1,45 @@
+/* What the kernels and the C code that launches them agree on. */
+#ifndef VMB_GPU_KERNELS_H
+#define VMB_GPU_KERNELS_H
+
+#include "data/words.h"
+
+#define VMB_KERNEL_THREADS 256 /* in a thread block */
+#define VMB_KERNEL_TEAM 32     /* threads that share one block of the pattern */
+
+enum vmb_kernel {
+    VMB_KERNEL_FILL,
+    VMB_KERNEL_COMPARE,
+    VMB_KERNEL_COMPUTE,
+};
+
+/* In the type that both vendors' atomics take. */
+struct vmb_wrong_words {
+    unsigned long long count, first;
+};
+
+/* The one argument of the fill and compare kernels. */
+struct vmb_word_task {
+    uint64_t *words; /* holds word `first` */
+    uint64_t first, count;
+    struct vmb_word_recipe recipe;
+    struct vmb_wrong_words *wrong;
+};
+
+struct vmb_compute_task {
+    float *values;
+    uint64_t count, steps;
+};
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The address by which the runtime knows a kernel. */
+const void *vmb_kernel_handle(enum vmb_kernel kernel);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
