@@ -39,6 +39,7 @@ AC_CONFIG_FILES([
   tests/unit/Makefile
   tests/faults/Makefile
   tests/programs/Makefile
+  tests/gpu/Makefile
   tests/vmb/Makefile
 ])
 AC_OUTPUT

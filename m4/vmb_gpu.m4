@@ -15,10 +15,6 @@ AC_DEFUN([VMB_GPU], [
   AC_ARG_VAR([HIPCC], [the HIP compiler])
   AC_ARG_VAR([HIPCCFLAGS], [its flags])
   AC_ARG_VAR([HCC_AMDGPU_TARGET], [AMD architectures, as in gfx90a,gfx942])
-  VMB_NOT_BUILT([ncclomb], [nccl], [the NCCL benchmarks])
-  VMB_NOT_BUILT([rcclomb], [rccl], [the RCCL benchmarks])
-  VMB_NOT_BUILT([openacc], [openacc], [OpenACC buffers])
-  VMB_NOT_BUILT([sycl], [sycl], [SYCL buffers])
 
   AS_IF([test "${with_cuda:-no}" != no], [: "${enable_cuda:=yes}"])
   AS_IF([test "${with_rocm:-no}" != no || test "${with_hip:-no}" != no], [: "${enable_rocm:=yes}"])
@@ -37,14 +33,6 @@ AC_DEFUN([VMB_GPU], [
   AC_SUBST([GPU_HAS_KERNELS], [$vmb_gpu_kernels])
   AC_SUBST([GPU_CPPFLAGS])
   AC_SUBST([GPU_COMPILE])
-])
-
-# VMB_NOT_BUILT(FEATURE, PACKAGE, WHAT): flags that package recipes pass to OMB.
-AC_DEFUN([VMB_NOT_BUILT], [
-  AC_ARG_ENABLE([$1], [AS_HELP_STRING([--enable-$1], [accepted, but $3 are not built])])
-  AC_ARG_WITH([$2], [AS_HELP_STRING([--with-$2=DIR], [likewise])])
-  AS_IF([test "${enable_$1:-no}" != no || test "${with_$2:-no}" != no],
-    [AC_MSG_WARN([$3 are not built: VMB has none])])
 ])
 
 # VMB_GPU_ROOT(COMPILER, CANDIDATES): the first candidate given, else the compiler's toolkit.

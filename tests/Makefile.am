@@ -1,5 +1,5 @@
 if HAVE_TEST_TOOLS
-SUBDIRS = unit faults programs vmb
+SUBDIRS = unit faults programs vmb gpu
 else
 check-local:
 	@echo 'make check needs cmocka, bats, jq and mpiexec; see what configure found.' >&2; exit 1

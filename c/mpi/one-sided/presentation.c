@@ -1,5 +1,7 @@
 #include "presentation.h"
 
+#include "synchronize.h"
+
 #include <inttypes.h>
 
 static const char *const sync_keywords[] = {"lock",  "flush", "flush_local", "lock_all",
@@ -48,9 +50,9 @@ void rma_print_heading(const struct vmb_run *run, bool is_first)
     printf("# Synchronization: %s\n", sync_calls[state->sync]);
     if (run->job.ranks > 2)
         printf("# Origins: %d, all aiming at the last rank\n", run->job.ranks - 1);
-    if (vmb_accelerator_in_use(&run->accelerator))
-        printf("# Rank 0 Memory on %s and Rank 1 Memory on %s\n", run->accelerator.side[0]->label,
-               run->accelerator.side[1]->label);
+    if (run->accelerator.staged && !run->accelerator.side[1]->is_host &&
+        rma_is_passive((enum rma_sync)state->sync))
+        printf("# A passive target cannot stage: its window is on the host while timed\n");
 }
 
 void rma_record_choices(const struct vmb_run *run, struct vmb_record *fields)

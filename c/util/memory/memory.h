@@ -24,7 +24,8 @@ struct vmb_memory {
                     struct vmb_error *error);
     /* Optional: moves pages that migrate back to where they belong, after a fill or a check. */
     bool (*settle)(const void *bytes, uint64_t count, struct vmb_error *error);
-    /* Optional: true if the host cannot touch this address, which may be any that MPI hands over. */
+    /* Optional: true if the host cannot touch this address, which may be any that MPI hands over.
+     */
     bool (*hides)(const void *address);
 };
 

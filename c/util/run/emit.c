@@ -58,14 +58,13 @@ static void print_heading(const struct vmb_run *run, const struct vmb_case *item
         printf("\n");
         vmb_print_title(run);
     }
-    if (is_first)
-        vmb_accelerator_print(run);
     if (item->type && (!run->program->hides_default_type || vmb_command_has(&run->command, "type")))
         printf("# Datatype: %s.\n", item->type->name);
     if (vmb_command_has(&run->command, "op") && vmb_op_name(item->op))
         printf("# Operation: %s.\n", vmb_op_name(item->op));
     if (item->variant_name)
         printf("# %s\n", item->variant_name);
+    vmb_accelerator_print(run);
 }
 
 static const char *validation_word(const struct vmb_run *run, enum vmb_outcome outcome)
