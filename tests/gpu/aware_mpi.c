@@ -10,8 +10,9 @@
 #define WORDS                                                                                      \
     void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j,      \
         void *k, void *l, void *m
-#define EACH(use)                                                                                   \
-    use(a), use(b), use(c), use(d), use(e), use(f), use(g), use(h), use(i), use(j), use(k), use(l), use(m)
+#define EACH(use)                                                                                  \
+    use(a), use(b), use(c), use(d), use(e), use(f), use(g), use(h), use(i), use(j), use(k),        \
+        use(l), use(m)
 
 typedef int mpi_function(WORDS);
 
@@ -29,19 +30,20 @@ typedef int mpi_function(WORDS);
 #define COLLECTIVE(name, lower)                                                                    \
     WRAP(name) WRAP(I##lower) WRAP(name##_init) WRAP_ONE(MPIX_##name##_init)
 #define FILE_ACCESS(verb, place)                                                                   \
-    WRAP(File_##verb##place) WRAP(File_##verb##place##_all) WRAP(File_i##verb##place)              \
-    WRAP(File_i##verb##place##_all) WRAP(File_##verb##place##_all_begin)                           \
-    WRAP(File_##verb##place##_all_end)
+    WRAP(File_##verb##place)                                                                       \
+    WRAP(File_##verb##place##_all) WRAP(File_i##verb##place) WRAP(File_i##verb##place##_all)       \
+        WRAP(File_##verb##place##_all_begin) WRAP(File_##verb##place##_all_end)
 #define FILE_VERB(verb)                                                                            \
-    FILE_ACCESS(verb, ) FILE_ACCESS(verb, _at) WRAP(File_##verb##_shared)                          \
-    WRAP(File_i##verb##_shared) WRAP(File_##verb##_ordered) WRAP(File_##verb##_ordered_begin)      \
-    WRAP(File_##verb##_ordered_end)
+    FILE_ACCESS(verb, )                                                                            \
+    FILE_ACCESS(verb, _at) WRAP(File_##verb##_shared) WRAP(File_i##verb##_shared)                  \
+        WRAP(File_##verb##_ordered) WRAP(File_##verb##_ordered_begin)                              \
+            WRAP(File_##verb##_ordered_end)
 
 /* clang-format off */
 WRAP(Send) WRAP(Recv) WRAP(Isend) WRAP(Irecv) WRAP(Send_init) WRAP(Recv_init) WRAP(Sendrecv)
 WRAP(Psend_init) WRAP(Precv_init)
 WRAP(Put) WRAP(Get) WRAP(Accumulate) WRAP(Get_accumulate) WRAP(Fetch_and_op) WRAP(Compare_and_swap)
-WRAP(Win_create) WRAP(Win_attach) WRAP(Win_detach) WRAP(Reduce_local)
+WRAP(Win_create) WRAP(Win_attach) WRAP(Win_detach) WRAP(Get_address) WRAP(Reduce_local)
 COLLECTIVE(Allgather, allgather) COLLECTIVE(Allgatherv, allgatherv)
 COLLECTIVE(Alltoall, alltoall) COLLECTIVE(Alltoallv, alltoallv) COLLECTIVE(Alltoallw, alltoallw)
 COLLECTIVE(Gather, gather) COLLECTIVE(Gatherv, gatherv)

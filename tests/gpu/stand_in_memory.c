@@ -7,6 +7,8 @@
 
 #define SPACING (UINT64_C(1) << 16) /* a multiple of any page size */
 #define DEVICE_ALIGNMENT 256        /* all that the vendors promise, so give no more */
+/* The same in every rank, or a peer's address in a dynamic window could look like a local one. */
+#define ARENA_ADDRESS ((void *)(UINT64_C(1) << 45))
 
 struct allocation {
     struct allocation *next;
@@ -39,7 +41,8 @@ static char *take_from_arena(size_t bytes)
         const int file = memfd_create("device", 0);
         if (file < 0 || ftruncate(file, STAND_IN_ARENA_BYTES) != 0)
             abort();
-        arena = map(NULL, 2 * STAND_IN_ARENA_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+        arena = map(ARENA_ADDRESS, 2 * STAND_IN_ARENA_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS,
+                    -1);
         map(arena + STAND_IN_ARENA_BYTES, STAND_IN_ARENA_BYTES, PROT_READ | PROT_WRITE,
             MAP_SHARED | MAP_FIXED, file);
         close(file);
