@@ -10,7 +10,7 @@
 static struct {
     bool is_read, has_struck;
     char kind[64], call[64];
-    long rank, at, every, amount, calls;
+    long rank, at, from, every, amount, calls;
     void **copies;
     size_t copy_count;
 } plan;
@@ -38,6 +38,7 @@ static void read_plan(void)
     if (call)
         snprintf(plan.call, sizeof plan.call, "%.*s", (int)strcspn(call, ","), call);
     plan.at = number_setting(text, ",at=");
+    plan.from = number_setting(text, ",from=");
     plan.every = number_setting(text, ",every=");
     plan.amount = number_setting(text, ",amount=");
     int rank = 0;
@@ -55,7 +56,8 @@ struct fault fault_begin(const char *call)
     if (!plan.kind[0] || (plan.call[0] && strcmp(plan.call, call) != 0))
         return harmless;
     plan.calls++;
-    if ((plan.at > 0 && plan.calls != plan.at) || (plan.every > 0 && plan.calls % plan.every != 0))
+    if (plan.calls < plan.from || (plan.at > 0 && plan.calls != plan.at) ||
+        (plan.every > 0 && plan.calls % plan.every != 0))
         return harmless;
     if (!plan.has_struck)
         fprintf(stderr, "fault struck: %s in call %ld, %s\n", plan.kind, plan.calls, call);
@@ -64,6 +66,8 @@ struct fault fault_begin(const char *call)
     const struct fault fault = {plan.kind, plan.amount, PMPI_Wtime()};
     if (fault_is(fault, "crash"))
         raise(SIGSEGV);
+    if (fault_is(fault, "delay"))
+        usleep((useconds_t)fault.amount);
     while (fault_is(fault, "hang"))
         pause();
     return fault;

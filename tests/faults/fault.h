@@ -1,13 +1,14 @@
 /* A preloaded PMPI library that makes a correct MPI misbehave. Only tests use it.
  *
- *   VMB_FAULT=KIND[,call=MPI_Put][,rank=R][,at=N][,every=N][,amount=N]
+ *   VMB_FAULT=KIND[,call=MPI_Put][,rank=R][,at=N][,from=N][,every=N][,amount=N]
  *
  * Each rank counts its calls of `call` (of every wrapped function if there is none) from 1. The
- * fault strikes at call `at`, at each `every`th call, or else always. A rank's first strike prints
- * "fault struck", so that a test can tell a fault that was missed from one that never happened.
+ * fault strikes at call `at`, from call `from` on, at each `every`th call, or else always. A rank's
+ * first strike prints "fault struck", so that a test can tell a fault that was missed from one that
+ * never happened.
  *
- * Any wrapped call can `hang`, `crash`, return an `error`, or be `slow` by `amount` percent. The
- * other kinds are listed in each family's file. */
+ * Any wrapped call can `hang`, `crash`, return an `error`, `delay` for `amount` microseconds, or be
+ * `slow` by `amount` percent. The other kinds are listed in each family's file. */
 #ifndef VMB_TESTS_FAULT_H
 #define VMB_TESTS_FAULT_H
 

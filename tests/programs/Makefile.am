@@ -3,7 +3,8 @@ BATS_LOG_COMPILER = $(BATS)
 AM_TESTS_ENVIRONMENT = export BUILD='$(abs_top_builddir)' SOURCE='$(abs_top_srcdir)' MPIEXEC='$(MPIEXEC)';
 
 TESTS =
-TESTS += command_line.bats
+TESTS += command_line.bats records.bats
+TESTS += one_sided.bats one_sided_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats
 
-EXTRA_DIST = $(TESTS) expected-failures.json helpers.bash unexpected.jq
+EXTRA_DIST = $(TESTS) check_schema.py expected-failures.json helpers.bash unexpected.jq

@@ -1,0 +1,72 @@
+# Every one-sided validator must fail on a planted fault, and say where.
+# shellcheck disable=SC2030,SC2031,SC2034,SC2154
+
+load helpers
+
+# caught FAULT WHAT RANKS PROGRAM ARGUMENT...
+caught() {
+    local fault=$1 what=$2 ranks=$3 program=$4
+    shift 4
+    expect_caught "$fault" "$ranks" "osu_$program" -c -T int -m 64:64 -i 5 -x 0 "$@"
+    [[ $stderr == *": $what"* && $output == *failed* ]]
+}
+
+@test "a run under the fault library passes while no fault strikes" {
+    wrapper=(env "LD_PRELOAD=$BUILD/tests/faults/libvmb_faults.so" VMB_FAULT=corrupt,at=999999)
+    for program in put_bw get_bw acc_latency get_acc_latency fop_latency cas_latency; do
+        launch 2 "osu_$program" -c -T int -m 64:64 -i 5 -w create
+        [ "$status" -eq 0 ]
+    done
+}
+
+@test "put" {
+    caught corrupt "target window" 2 put_latency -m 1M:1M -s lock
+    caught drop,at=40 "target window" 2 put_bw -s flush_local
+    caught stale,at=7 "target window" 2 put_latency -s fence
+    caught misplace "target window" 2 put_latency -s pscw
+    caught corrupt,rank=1 "target window" 2 put_bibw
+    caught overrun "guard bytes after the target window" 2 put_latency
+    caught underrun "guard bytes before the target window" 2 put_latency -s lock_all
+    caught clobber "origin buffer" 2 put_latency
+}
+
+@test "a flush that does not complete" {
+    caught late,at=1 "target window" 2 put_latency
+}
+
+@test "get" {
+    caught drop,at=64 "fetched data" 2 get_bw
+    caught corrupt-fetched,rank=1 "fetched data" 2 get_latency -s pscw
+    caught stale-fetched,at=7 "fetched data" 2 get_latency -s lock
+    caught overrun-fetched "guard bytes after the fetched data" 2 get_latency
+}
+
+@test "accumulate" {
+    caught corrupt,amount=700001 "target window" 2 acc_latency -T char -m 1M:1M
+    caught drop "target window" 2 acc_latency --op max
+    caught repeat,at=3 "target window" 2 acc_latency -s fence
+}
+
+@test "one lost or doubled update among thousands" {
+    caught drop,at=2500 "target window after the loop" 2 acc_latency -i 5000
+    caught repeat,at=2500 "target window after the loop" 2 acc_latency -i 5000 -T double -s pscw
+    caught repeat,at=2500 "fetched data" 2 fop_latency -i 5000
+}
+
+@test "fetched values" {
+    caught corrupt-fetched,at=2 "fetched data" 2 get_acc_latency
+    caught stale-fetched,at=30 "fetched data" 2 fop_latency -w create
+}
+
+@test "compare-and-swap, with and without a match" {
+    caught drop,at=1 "fetched data" 2 cas_latency -w create
+    caught corrupt,at=1 "target window" 2 cas_latency -w create
+    caught always-swap "target window" 2 cas_latency -w create
+}
+
+# The calls are numbered past the fresh rounds, so that only the check of atomicity sees them.
+@test "atomicity: a lost update, a ticket drawn twice, a second winner" {
+    caught drop,rank=1,at=30 "target window after the loop" 3 acc_latency -m 256:256 -i 40
+    caught stale-fetched,rank=0,at=40 "tickets fetched by rank 0" 3 get_acc_latency -m 256:256 -i 30 -s fence
+    caught false-win,from=34 "winners of one compare-and-swap race" 3 cas_latency -w create -s fence
+}

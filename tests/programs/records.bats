@@ -1,0 +1,77 @@
+# --output, and what is left when a run goes wrong.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154
+
+load helpers
+
+# The first Python that has the module.
+python_with() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        "$python" -c "import $1" 2>/dev/null && echo "$python" && return
+    done
+    return 1
+}
+
+@test "records of a failed run fit the schema, and its repeat command repeats it" {
+    python=$(python_with jsonschema) || skip "no Python with jsonschema"
+    expect_caught corrupt,call=MPI_Accumulate 2 osu_acc_latency -c -z -T int -m 16:32 -i 9 -s lock \
+        --seed 5 --output out.jsonl
+    "$python" "$BATS_TEST_DIRNAME/check_schema.py" "$SOURCE/docs/records.schema.json" out.jsonl
+    [ "$(jq -r .record out.jsonl | xargs)" = "run result result end" ]
+    first=$(results '.[1].mismatch | del(.repeat)')
+    [ "$(jq -c '[.rank, .index, .wrong_elements]' <<<"$first")" = "[1,7,1]" ]
+
+    eval "set -- $(results '.[1].mismatch.repeat')"
+    expect_caught corrupt,call=MPI_Accumulate "$3" osu_acc_latency "${@:5}" --output out.jsonl
+    [ "$(results 'map(.mismatch | del(.repeat))')" = "[$first]" ]
+
+    sed -i 's/"validation":"failed"/"validation":"fine"/' out.jsonl
+    run ! "$python" "$BATS_TEST_DIRNAME/check_schema.py" "$SOURCE/docs/records.schema.json" out.jsonl
+}
+
+@test "users' text stays text, and secrets stay out" {
+    name=$'=a "b",\\ \xc3\xa9\t\xff'
+    wrapper=(env 'UCX_NOTE=x"y' UCX_API_TOKEN=hidden)
+    launch 2 osu_put_bw -m 16:16 -i 2 --output "$name.jsonl"
+    [ "$(head -n 1 "$name.jsonl" | jq -r .settings.output)" = $'=a "b",\\ \xc3\xa9\t\xef\xbf\xbd.jsonl' ]
+    [ "$(head -n 1 "$name.jsonl" | jq -r .environment.UCX_NOTE)" = 'x"y' ]
+    run ! grep -q hidden "$name.jsonl"
+}
+
+@test "CSV has the same records" {
+    python=$(python_with csv) || skip "no Python"
+    launch 2 osu_put_bw -c -m 16:32 -i 2 --output 'a,"b".CSV'
+    run -0 "$python" -c 'import csv, json, sys
+rows = list(csv.DictReader(open(sys.argv[1], newline="")))
+print(json.loads(rows[0]["details"])["settings"]["output"], float(rows[1]["bandwidth_mb_s"]) > 0,
+      *(row["record"] + row["size"] + row["validation"] + row["status"] for row in rows))' 'a,"b".CSV'
+    [ "$output" = 'a,"b".CSV True run result16passed result32passed end0' ]
+}
+
+@test "a hang is status 4, names the call and size, and keeps the finished rows" {
+    launch_with_fault hang,call=MPI_Put,at=12 2 osu_put_latency -m 16:64 -i 10 -x 0 --timeout 2 \
+        --output out.jsonl
+    [[ $stderr =~ "rank "[01]": no progress for 2 s in MPI_Put, size 32" ]]
+    [ "$status" -eq 4 ]
+    [ "$(results 'map(.size)')" = "[16]" ]
+}
+
+@test "a slow run is no hang, even for the rank that only waits" {
+    launch_with_fault delay,call=MPI_Put,amount=20000 2 osu_put_latency -m 16:16 -i 150 -x 1 --timeout 2
+    [ "$status" -eq 0 ]
+}
+
+@test "a crash names the case and keeps the finished rows" {
+    launch_with_fault crash,call=MPI_Put,at=12 2 osu_put_latency -m 16:64 -i 10 -x 0 --output out.jsonl
+    [ "$status" -ne 0 ]
+    [[ $stderr == *"rank 0: crashed in MPI_Put, size 32, MPI_CHAR"* ]]
+    [ "$(jq -r .record out.jsonl | xargs)" = "run result" ]
+}
+
+@test "an MPI error is status 1 with -c, and 3 without" {
+    launch_with_fault error,call=MPI_Get 2 osu_get_latency -c -m 16:16
+    [ "$status" -eq 1 ]
+    [[ $stderr == *"MPI error in MPI_Get, size 16"* ]]
+    launch_with_fault error,call=MPI_Get 2 osu_get_latency -m 16:16
+    [ "$status" -eq 3 ]
+}

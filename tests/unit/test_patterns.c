@@ -1,0 +1,124 @@
+#include "data/pattern.h"
+#include "data/value.h"
+#include "data/word_loops.h"
+#include "unit.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WORDS 1500
+
+static struct vmb_pattern any_pattern(uint64_t *seed)
+{
+    const struct vmb_type *type = vmb_type((enum vmb_type_id)draw_below(seed, VMB_TYPE_TOTAL));
+    const struct vmb_round round = {draw(seed), draw_below(seed, 100), false};
+    const int ranks = 1 + (int)draw_below(seed, 6), first = (int)draw_below(seed, (uint64_t)ranks);
+    const uint64_t kind = vmb_op_accepts(VMB_OP_SUM, type) ? draw_below(seed, 3) : 0;
+    struct vmb_pattern pattern = vmb_copy_pattern(type, round, first, ranks);
+    if (kind == 1)
+        pattern = vmb_reduction_pattern(type, VMB_OP_SUM, round, ranks, first, ranks);
+    if (kind == 2)
+        pattern = vmb_tally_pattern(type, round, 60, draw(seed) & 1, draw_below(seed, 60));
+    return draw_below(seed, 4) ? pattern : vmb_poison_for(pattern);
+}
+
+TEST(every_vector_loop_agrees_with_the_scalar_definition)
+{
+    uint64_t seed = 1, *expected = calloc(WORDS, 8);
+    unsigned char *memory = calloc(WORDS + 1, 8);
+    for (const struct vmb_word_loops *const *loops = vmb_all_word_loops(); *loops; loops++) {
+        print_message("%s: %s\n", (*loops)->name,
+                      (*loops)->is_usable() ? "run" : "not on this CPU");
+        for (int i = 0; (*loops)->is_usable() && i < 500; i++) {
+            const struct vmb_word_recipe recipe = any_pattern(&seed).words;
+            const uint64_t first = draw(&seed) >> 20, count = 1 + draw_below(&seed, WORDS);
+            unsigned char *at = memory + draw_below(&seed, 8);
+            for (uint64_t k = 0; k < count; k++) {
+                const struct vmb_word_block block =
+                    vmb_word_block(&recipe, (first + k) / VMB_BLOCK_WORDS);
+                expected[k] = vmb_word(&recipe, &block, first + k);
+            }
+            (*loops)->write(&recipe, first, count, at);
+            assert_memory_equal(at, expected, 8 * count);
+            assert_true((*loops)->match(&recipe, first, count, at));
+            at[draw_below(&seed, 8 * count)] ^= 1U << draw_below(&seed, 8);
+            assert_false((*loops)->match(&recipe, first, count, at));
+        }
+    }
+    free(expected);
+    free(memory);
+}
+
+TEST(a_pattern_is_the_same_however_it_is_cut)
+{
+    uint64_t seed = 2;
+    unsigned char *whole = calloc(WORDS, 32), *pieces = calloc(WORDS, 32);
+    for (int i = 0; i < 500; i++) {
+        const struct vmb_pattern pattern = any_pattern(&seed);
+        const uint64_t first = draw_below(&seed, 100), count = 1 + draw_below(&seed, WORDS);
+        const uint64_t cut = draw_below(&seed, count), size = pattern.type->size;
+        vmb_pattern_write(&pattern, first, count, whole);
+        vmb_pattern_write(&pattern, first, cut, pieces);
+        vmb_pattern_write(&pattern, first + cut, count - cut, pieces + cut * size);
+        assert_memory_equal(whole, pieces, count * size);
+        assert_true(vmb_pattern_matches(&pattern, first, count, whole));
+        whole[draw_below(&seed, count * size)] ^= 0x10;
+        assert_false(vmb_pattern_matches(&pattern, first, count, whole));
+    }
+    free(whole);
+    free(pieces);
+}
+
+static int equal_bytes(struct vmb_pattern a, uint64_t a_first, struct vmb_pattern b)
+{
+    unsigned char left[4096], right[4096];
+    int equal = 0;
+    vmb_pattern_write(&a, a_first, sizeof left, left);
+    vmb_pattern_write(&b, 0, sizeof right, right);
+    for (size_t i = 0; i < sizeof left; i++)
+        equal += left[i] == right[i];
+    return equal;
+}
+
+TEST(shifted_stale_and_misrouted_data_differs)
+{
+    const struct vmb_type *type = vmb_type(VMB_TYPE_BYTE);
+    const struct vmb_pattern data = vmb_copy_pattern(type, (struct vmb_round){0}, 1, 2);
+    const struct vmb_pattern others[] = {
+        vmb_copy_pattern(type, (struct vmb_round){.seed = 1}, 1, 2),
+        vmb_copy_pattern(type, (struct vmb_round){.number = 1}, 1, 2),
+        vmb_copy_pattern(type, (struct vmb_round){0}, 2, 1),
+        vmb_copy_pattern(type, (struct vmb_round){0}, 1, 3)};
+    for (size_t i = 0; i < 4; i++)
+        assert_in_range(equal_bytes(others[i], 0, data), 0, 48); /* 16 by chance */
+    for (unsigned power = 0; power <= 44; power++)
+        assert_in_range(equal_bytes(data, UINT64_C(1) << power, data), 0, 48);
+    assert_int_equal(equal_bytes(vmb_poison_for(data), 0, data), 0);
+}
+
+TEST(copied_reals_are_normal_numbers)
+{
+    const struct vmb_pattern floats =
+        vmb_copy_pattern(vmb_type(VMB_TYPE_FLOAT), (struct vmb_round){0}, 0, 1);
+    const struct vmb_pattern doubles =
+        vmb_copy_pattern(vmb_type(VMB_TYPE_DOUBLE), (struct vmb_round){0}, 0, 1);
+    for (uint64_t i = 0; i < 50000; i++) {
+        float single = 0;
+        double wide = 0;
+        vmb_pattern_write(&floats, i, 1, &single);
+        vmb_pattern_write(&doubles, i, 1, &wide);
+        assert_true(isnormal(single) && isnormal(wide));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_vector_loop_agrees_with_the_scalar_definition),
+        cmocka_unit_test(a_pattern_is_the_same_however_it_is_cut),
+        cmocka_unit_test(shifted_stale_and_misrouted_data_differs),
+        cmocka_unit_test(copied_reals_are_normal_numbers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
