@@ -30,8 +30,11 @@ check_program() {
 }
 
 @test "every legal op and type validates" {
-    expect_valid 2 osu_get_acc_latency -T every --op all --counts 1,16,1040 -i 3 -x 1
-    [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 306 ]
+    expect_valid 2 osu_get_acc_latency -w allocate -T every --op all --counts 16,1040 -i 3 -x 1
+    [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 309 ]
+    expect_valid 2 osu_get_acc_latency -T all,unsigned,int64_t,c_bool,c_float_complex,2int --op all \
+        --counts 1,16,1040 -i 3 -x 1
+    expect_valid 2 osu_get_acc_latency -T double_int,short_int --op all --counts 1,16 -i 3 --timeout 3
     expect_valid 2 osu_cas_latency -T every -w create -i 3
     expect_valid 2 osu_put_latency -T every --counts 16,80 -i 3
 }
