@@ -118,12 +118,25 @@ bool vmb_accelerator_choose(struct vmb_run *run)
         return vmb_fail(&run->error, VMB_UNSUPPORTED,
                         "--check-on device needs kernels, which --enable-%s=basic left out",
                         gpu->name);
+    return vmb_accelerator_take_device(run);
+}
+
+bool vmb_accelerator_take_device(struct vmb_run *run)
+{
+    struct vmb_accelerator *accelerator = &run->accelerator;
     uint64_t local_rank = 0;
     if (!vmb_local_rank(&local_rank, &accelerator->knows_local_rank, &run->error))
         return false;
-    if (!run->settings.list_cases)
-        gpu->open(local_rank, &accelerator->device, &accelerator->device_error);
+    if (!run->settings.list_cases && accelerator->device.count == 0)
+        vmb_gpu()->open(local_rank, &accelerator->device, &accelerator->device_error);
     return true;
+}
+
+bool vmb_accelerator_has_device(struct vmb_run *run)
+{
+    const struct vmb_error *failure = &run->accelerator.device_error;
+    return failure->status == VMB_OK ||
+           vmb_fail(&run->error, failure->status, "%s", failure->message);
 }
 
 static bool check_mpi_support(struct vmb_run *run, bool speaks)
@@ -150,9 +163,8 @@ bool vmb_accelerator_place(struct vmb_run *run, struct vmb_placement *placement)
     *placement = (struct vmb_placement){.memory = memory, .bounce = &vmb_host_memory};
     if (memory->is_host)
         return true;
-    const struct vmb_error *failure = &accelerator->device_error;
-    if (failure->status != VMB_OK)
-        return vmb_fail(&run->error, failure->status, "%s", failure->message);
+    if (!vmb_accelerator_has_device(run))
+        return false;
     placement->bounce = vmb_gpu()->pinned;
     placement->staged = accelerator->staged;
     placement->check_in_place = accelerator->check_on == VMB_CHECK_ON_DEVICE;

@@ -30,6 +30,10 @@ struct vmb_run;
 
 /* Before MPI starts: reads the words that are no options, and takes a device if one is needed. */
 bool vmb_accelerator_choose(struct vmb_run *run);
+/* Before MPI starts, for work on the device beside host buffers. Needs a GPU build. */
+bool vmb_accelerator_take_device(struct vmb_run *run);
+/* After MPI has started: fails if this rank got no device. */
+bool vmb_accelerator_has_device(struct vmb_run *run);
 /* After MPI has started: this rank's placement. */
 bool vmb_accelerator_place(struct vmb_run *run, struct vmb_placement *placement);
 bool vmb_accelerator_in_use(const struct vmb_accelerator *accelerator);

@@ -2,16 +2,32 @@
 #ifndef VMB_COLLECTIVE_COMPUTE_H
 #define VMB_COLLECTIVE_COMPUTE_H
 
-#include <stdint.h>
+#include "run/program.h"
+
+enum vmb_compute_place {
+    VMB_COMPUTE_ON_CPU,
+    VMB_COMPUTE_ON_GPU,
+    VMB_COMPUTE_ON_BOTH,
+};
 
 /* Starts zeroed. */
 struct vmb_compute {
-    uint64_t array_size; /* -a: work on the host has no use for it */
+    enum vmb_compute_place place; /* -r */
+    uint64_t array_size;          /* -a: work on the host has no use for it */
     volatile uint64_t sink;
+    float *array; /* on the device */
+    double step_seconds;
+    struct vmb_error *error;
 };
 
-/* Works, with no call that lets MPI progress, until MPI_Wtime() reaches `deadline`. Returns that
- * last reading of the clock. */
-double vmb_compute_until(struct vmb_compute *compute, double deadline);
+vmb_option_reader vmb_read_compute_place;
+
+/* For work on a GPU, allocates the array and measures the kernel's pace. */
+bool vmb_compute_open(struct vmb_compute *compute, struct vmb_run *run);
+void vmb_compute_close(struct vmb_compute *compute);
+
+/* Works, with no call that lets MPI progress, for at least `seconds` from `now` by MPI_Wtime().
+ * Returns the last reading of that clock. */
+double vmb_compute_for(struct vmb_compute *compute, double now, double seconds);
 
 #endif

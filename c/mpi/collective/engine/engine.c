@@ -24,8 +24,14 @@ struct vmb_place vmb_place_in(const struct vmb_run *run, int root, uint64_t coun
 
 static bool plan(struct vmb_run *run)
 {
-    const struct vmb_collective_options *options =
-        &((struct vmb_collective_state *)run->state)->options;
+    struct vmb_collective_state *state = run->state;
+    const struct vmb_collective_options *options = &state->options;
+    if (vmb_form.kind != VMB_NONBLOCKING)
+        state->compute.place = VMB_COMPUTE_ON_CPU;
+    else if (run->accelerator.chosen && run->accelerator.chosen == vmb_gpu()->managed_on_device)
+        run->accelerator.tag = "-MANAGED"; /* OMB's other titles have no tag for it */
+    if (state->compute.place != VMB_COMPUTE_ON_CPU && !vmb_accelerator_take_device(run))
+        return false;
     if (vmb_form.kind == VMB_PERSISTENT && options->root.rotates)
         return vmb_fail(&run->error, VMB_USAGE,
                         "-k (--root-rank): 'rotate' cannot apply to a persistent request, which "
@@ -133,7 +139,8 @@ static bool open_buffers(struct vmb_run *run)
     struct needs needs = {0};
     for (size_t i = 0; i < run->cases.count; i++)
         cover_case(run, &run->cases.item[i], &needs);
-    return allocate(run, &state->send, needs.send) && allocate(run, &state->receive, needs.receive);
+    return allocate(run, &state->send, needs.send) &&
+           allocate(run, &state->receive, needs.receive) && vmb_compute_open(&state->compute, run);
 }
 
 static void print_heading(const struct vmb_run *run, bool is_first)
@@ -151,6 +158,7 @@ static void print_heading(const struct vmb_run *run, bool is_first)
 static void close_engine(struct vmb_run *run)
 {
     struct vmb_collective_state *state = run->state;
+    vmb_compute_close(&state->compute);
     vmb_topology_close(&state->topology);
     vmb_buffer_release(&state->send);
     vmb_buffer_release(&state->receive);

@@ -89,7 +89,9 @@ const struct vmb_option vmb_collective_option_table[] = {
      "Fail, rather than warn, if a user-defined op is called with length 0."},
     {'t', "num-test-calls", VMB_REQUIRED, "COUNT", "0", read_test_calls, AT(options.test_calls),
      VMB_OVERLAPS, "Cut the dummy work into this many slices, each followed by MPI_Test."},
+    {'r', "cuda-target", VMB_REQUIRED, "PLACE", "cpu", vmb_read_compute_place, AT(compute.place), 0,
+     "Where a non-blocking collective's dummy work runs: cpu, gpu or both."},
     {'a', "array-size", VMB_REQUIRED, "COUNT", "32", vmb_read_positive, AT(compute.array_size), 0,
-     "The array length that dummy work on a GPU starts with."},
+     "The floats that dummy work on a GPU updates, each in a thread of its own."},
     {0},
 };

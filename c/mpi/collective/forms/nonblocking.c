@@ -28,7 +28,7 @@ static double overlapped_call(struct vmb_trial *trial, void *context, bool count
     const double started = MPI_Wtime();
     double now = started;
     for (uint64_t i = 0; i < slices; i++) {
-        now = vmb_compute_until(&state->compute, now + slice);
+        now = vmb_compute_for(&state->compute, now, slice);
         if (tests > 0) {
             const double before = now;
             int done = 0;

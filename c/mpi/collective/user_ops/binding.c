@@ -20,6 +20,12 @@ static struct binding {
     int64_t calls, elements, shortest, longest, empty_calls, wrong_datatypes;
 } bound;
 
+/* Most libraries bring the operands to the host first, and then a copy would only add time. */
+static bool is_hidden(const void *operand)
+{
+    return bound.device && bound.device->workspace->placement.memory->hides(operand);
+}
+
 /* Either operand may be on the device. The library's own need not have the outermost holes. */
 static void combine_through_host(const unsigned char *in, unsigned char *inout, uint64_t count)
 {
@@ -47,7 +53,7 @@ static void audited_op(void *in, void *inout, int *length, MPI_Datatype *datatyp
     bound.wrong_datatypes += *datatype != bound.datatype;
     if (*length <= 0)
         bound.empty_calls++;
-    else if (bound.device)
+    else if (is_hidden(left + offset) || is_hidden(right + offset))
         combine_through_host(left + offset, right + offset, (uint64_t)*length);
     else
         bound.element.op->combine(&bound.element, left + offset, right + offset, (size_t)*length);
