@@ -13,6 +13,10 @@ dist_jobs_DATA = jobs/gpu-check.pbs jobs/gpu-check.slurm jobs/sweep.pbs jobs/swe
 
 EXTRA_DIST = vmb with-mpi
 
+if GPU
+dist_pkglibexec_SCRIPTS = gpu-check
+endif
+
 # Run through this link, vmb finds the programs of this build tree.
 all-local:
 	test -e ./vmb || ln -sf '$(abs_srcdir)/vmb' ./vmb
