@@ -1,7 +1,11 @@
-SUBDIRS = c scripts packaging tests
+SUBDIRS = c scripts packaging tests bench
 EXTRA_DIST = LICENSE README.md docs
 
 AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' MPIEXEC='$(MPIEXEC)'
 
 distclean-local:
 	test ! -L mpi || rm -f mpi
+
+.PHONY: bench
+bench: all
+	$(MAKE) -C bench bench

@@ -8,6 +8,8 @@ AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC([mpicc cc gcc])
+: "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_SUBST([ARFLAGS], [${ARFLAGS:-cr}])
 AC_PROG_RANLIB
@@ -25,6 +27,7 @@ VMB_GPU
 
 AC_CONFIG_FILES([
   Makefile
+  bench/Makefile
   c/Makefile
   c/util/Makefile
   c/mpi/Makefile

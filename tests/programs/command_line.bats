@@ -1,5 +1,5 @@
 # Options, refusals and exit statuses, which all programs share.
-# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154
+# shellcheck disable=SC2016
 
 load helpers
 

@@ -1,5 +1,4 @@
 # The one-sided programs on the real library.
-# shellcheck disable=SC2030,SC2031,SC2034,SC2154
 
 load helpers
 

@@ -1,5 +1,5 @@
 # --output, and what is left when a run goes wrong.
-# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154
+# shellcheck disable=SC2016
 
 load helpers
 

@@ -98,7 +98,7 @@ static void judge_tickets(const struct lottery *lottery, uint64_t first, uint64_
 {
     bool *is_taken = vmb_allocate(count * lottery->total, sizeof(bool));
     struct vmb_mismatch *mismatch = NULL;
-    for (uint64_t i = 0; i < count * lottery->total; i++) {
+    for (uint64_t i = 0; lottery->draws > 0 && i < count * lottery->total; i++) {
         const int ticket = tickets[i];
         if (ticket == IN_HOLE)
             continue;

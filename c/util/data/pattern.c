@@ -101,7 +101,7 @@ void vmb_pattern_write(const struct vmb_pattern *pattern, uint64_t first, uint64
 static bool matches_by_writing(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
                                const unsigned char *from)
 {
-    unsigned char expected[1024];
+    unsigned char expected[1024] = {0};
     const uint64_t size = pattern->type->size, step = sizeof expected / size;
     for (uint64_t done = 0; done < count; done += step) {
         const uint64_t now = vmb_min(step, count - done);
@@ -129,7 +129,7 @@ bool vmb_pattern_matches(const struct vmb_pattern *pattern, uint64_t first, uint
 
 static void add_element(struct vmb_pattern pattern, uint64_t index, struct vmb_text *text)
 {
-    unsigned char element[VMB_LARGEST_ELEMENT];
+    unsigned char element[VMB_LARGEST_ELEMENT] = {0};
     vmb_pattern_write(&pattern, index, 1, element);
     vmb_text_add(text, "%s", vmb_element_text(pattern.type, element).chars);
 }

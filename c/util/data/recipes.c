@@ -91,7 +91,7 @@ static void give_role(struct vmb_pattern *pattern, enum vmb_role role, unsigned 
     const struct vmb_type *type = pattern->type;
     pattern->words.mask[role] = in_every_lane(type, low_bits(bits));
     if (type->number != VMB_NUMBER_UNSIGNED && bits > 0)
-        pattern->words.shift[role] = -in_every_lane(type, UINT64_C(1) << (bits - 1));
+        pattern->words.shift[role] = -in_every_lane(type, low_bits(bits - 1) + 1);
 }
 
 struct vmb_pattern vmb_reduction_pattern(const struct vmb_type *type, enum vmb_op op,
@@ -110,13 +110,13 @@ struct vmb_pattern vmb_reduction_pattern(const struct vmb_type *type, enum vmb_o
     give_role(&pattern, VMB_SECOND_LEAD, bits - 3);
     give_role(&pattern, VMB_CROWD, vmb_crowd_bits(type, pattern.contributors.ranks));
     if (type->number == VMB_NUMBER_UNSIGNED) /* reach the top bit, and stay below 3/4 */
-        pattern.words.mask[VMB_FIRST_LEAD] = ~in_every_lane(type, UINT64_C(1) << (bits - 2));
+        pattern.words.mask[VMB_FIRST_LEAD] = ~in_every_lane(type, low_bits(bits - 2) + 1);
     return pattern;
 }
 
 uint64_t vmb_tally_limit(const struct vmb_type *type)
 {
-    return (UINT64_C(1) << (vmb_exact_bits(type) - 2)) - 1;
+    return low_bits(vmb_exact_bits(type) - 2);
 }
 
 struct vmb_pattern vmb_tally_pattern(const struct vmb_type *type, struct vmb_round round,

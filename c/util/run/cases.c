@@ -112,6 +112,8 @@ bool vmb_plan_cases(struct vmb_run *run)
     }
     const uint64_t largest = sizes.size[sizes.count - 1];
     free(sizes.size);
+    if (run->cases.count > 0 || !types.type[0])
+        return true;
     if (!any_legal)
         return refuse_pair(run, types.type[0], ops.op[0]);
     if (run->cases.count > 0)

@@ -131,7 +131,6 @@ void vmb_abort_on_mpi_error(int code)
     _exit((int)status);
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): MPI fixes these signatures. */
 static void on_comm_error(MPI_Comm *comm, int *code, ...)
 {
     (void)comm;
@@ -143,7 +142,6 @@ static void on_window_error(MPI_Win *window, int *code, ...)
     (void)window;
     vmb_abort_on_mpi_error(*code);
 }
-/* NOLINTEND(readability-non-const-parameter) */
 
 void vmb_watchdog_cover_job(void)
 {

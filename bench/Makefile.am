@@ -1,0 +1,10 @@
+include $(top_srcdir)/c/programs.am
+
+EXTRA_PROGRAMS = bare_loop pattern_speed peak_memory
+pattern_speed_LDADD = $(VMB_LIBRARY)
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = harness.py
+
+.PHONY: bench
+bench: $(EXTRA_PROGRAMS)
+	python3 $(srcdir)/harness.py --build $(top_builddir) --launcher '$(MPIEXEC)' $(MEASURES)

@@ -1,0 +1,189 @@
+"""Measures VMB itself. Every figure is a ratio to a baseline that alternates with it."""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+
+@dataclass(frozen=True)
+class Launch:
+    stdout: str
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Ratio:
+    name: str
+    value: float
+    lowest: float = 0.0
+    highest: float = float("inf")
+
+    def holds(self) -> bool:
+        return self.lowest <= self.value <= self.highest
+
+    def __str__(self) -> str:
+        target = f"{self.lowest:g} to {self.highest:g}"
+        return f"{self.name:<58}{self.value:8.2f}  {target:<14}{'ok' if self.holds() else 'MISSED'}"
+
+
+@dataclass(frozen=True)
+class Machine:
+    build: Path
+    launcher: list[str]
+    launches: int
+
+    def find(self, program: str) -> str:
+        built = [*self.build.glob(f"c/mpi/*/{program}"), *self.build.glob(f"bench/{program}")]
+        return str(built[0]) if built else program
+
+    def launch(self, command: str, ranks: int = 2) -> Launch:
+        program, *arguments = shlex.split(command)
+        words = ["timeout", "-k", "5", "300", *self.launcher, "-n", str(ranks)]
+        words += [self.find("peak_memory"), self.find(program), *arguments]
+        start = time.monotonic()
+        done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        seconds = time.monotonic() - start
+        if done.returncode != 0:
+            sys.exit(f"bench: status {done.returncode} from {shlex.join(words)}\n{done.stderr}")
+        lines = done.stdout.splitlines()
+        peak = max(int(line.split()[1]) for line in lines if line.startswith("peak_bytes"))
+        return Launch(done.stdout, seconds, peak)
+
+    def latency(self, command: str) -> float:
+        """From the records, since the table has only two decimals."""
+        with tempfile.NamedTemporaryFile("r") as output:
+            self.launch(f"{command} --output {shlex.quote(output.name)}")
+            return float(json.loads(output.readlines()[-2])["latency_us"])
+
+
+def last_row(launch: Launch, column: int = 1) -> float:
+    rows = [line.split() for line in launch.stdout.splitlines()]
+    return float([row for row in rows if row and row[0].isdigit()][-1][column])
+
+
+def reported_latency(machine: Machine) -> Iterator[Ratio]:
+    for program, call in ("osu_put_latency", "put"), ("osu_acc_latency", "accumulate"):
+        ratios = [
+            machine.latency(f"{program} -m 8:8 -i 1000000 -x 100000")
+            / last_row(machine.launch(f"bare_loop {call} 1000000"))
+            for _ in range(3 * machine.launches)
+        ]
+        yield Ratio(f"8-byte {call} / bare loop", median(ratios), 0.95, 1.05)
+
+
+def main_command(machine: Machine) -> Iterator[Ratio]:
+    size = 268435456
+    runs = [machine.launch(f"osu_acc_latency -c -m {size}") for _ in range(machine.launches)]
+    cost = median(run.seconds * 1e6 / last_row(run) for run in runs)
+    yield Ratio("osu_acc_latency -c: wall time / last row", cost, highest=200)
+    peak = max(run.peak_bytes for run in runs)
+    yield Ratio("osu_acc_latency -c: resident memory / message", peak / size, highest=2.4)
+
+
+def checked_allreduce(machine: Machine) -> Iterator[Ratio]:
+    command = "osu_allreduce -T mpi_int -m 16M:16M -i 100 -x 10"
+    ratios = [
+        machine.launch(f"{command} -c").seconds / machine.launch(command).seconds
+        for _ in range(machine.launches)
+    ]
+    yield Ratio("osu_allreduce: wall time with -c / without", median(ratios), highest=2)
+
+
+def pattern_speed(machine: Machine) -> Iterator[Ratio]:
+    for line in machine.launch("pattern_speed", ranks=1).stdout.splitlines()[:-1]:
+        datatype, kind, fill, check = line.split()
+        yield Ratio(f"fill {kind} {datatype} / memcpy", float(fill), lowest=0.6)
+        yield Ratio(f"check {kind} {datatype} / memcpy", float(check), lowest=0.6)
+
+
+def growth(machine: Machine) -> Iterator[Ratio]:
+    """Time and memory may grow as the job does, with a quarter to spare for noise."""
+    jobs = {
+        "size": ("osu_acc_latency -c -i 10 -x 1 -m {0}M:{0}M", 40, 400),
+        "iterations": ("osu_allreduce -c -m 4k:4k -i {0}", 20000, 200000),
+        "struct members": ("osu_bcast -c -i 3 -x 1 -m 32M:32M -D struct:{0}", 100000, 1000000),
+        "ranks": ("osu_allreduce -c -m 1M:1M -i 20 -x 1", 3, 32),
+    }
+    for name, (command, few, many) in jobs.items():
+        small, large = (
+            machine.launch(command.format(scale), scale if name == "ranks" else 2)
+            for scale in (few, many)
+        )
+        limit = round(1.25 * many / few, 1)
+        label = f"{name} {few} to {many}"
+        yield Ratio(f"{label}: wall time", large.seconds / small.seconds, highest=limit)
+        yield Ratio(f"{label}: memory per rank", large.peak_bytes / small.peak_bytes, highest=limit)
+
+
+def intel_benchmarks(machine: Machine) -> Iterator[Ratio]:
+    """Against Intel's suite, with the column of its table that holds the comparable time."""
+    if not shutil.which("IMB-MPI1"):
+        sys.exit("bench: 'imb' needs Intel MPI's IMB-MPI1 and IMB-RMA on PATH")
+    peers = [
+        ("osu_latency", "IMB-MPI1 PingPong", 2),
+        ("osu_allreduce -T float", "IMB-MPI1 Allreduce", 4),
+        ("osu_put_latency -w create", "IMB-RMA Unidir_put", 2),
+        ("osu_get_latency -w create", "IMB-RMA Unidir_get", 2),
+    ]
+    for ours, theirs, column in peers:
+        for power in 3, 20:
+            size = 2**power
+            ratios = [
+                machine.latency(f"{ours} -m {size}:{size}")
+                / first_row(machine.launch(f"{theirs} -msglog {power}:{power}"), size, column)
+                for _ in range(machine.launches)
+            ]
+            yield Ratio(f"{ours} / {theirs}, {size}", median(ratios), 0.9, 1.1)
+
+
+def first_row(launch: Launch, size: int, column: int) -> float:
+    """IMB-RMA prints its non-aggregate mode first, which flushes after each call as VMB does."""
+    rows = (line.split() for line in launch.stdout.splitlines())
+    return float(next(row for row in rows if row[:1] == [str(size)])[column])
+
+
+MEASURES: dict[str, Callable[[Machine], Iterator[Ratio]]] = {
+    "latency": reported_latency,
+    "main": main_command,
+    "allreduce": checked_allreduce,
+    "patterns": pattern_speed,
+    "growth": growth,
+    "imb": intel_benchmarks,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--launcher", default="mpiexec")
+    parser.add_argument("--launches", type=int, default=5)
+    parser.add_argument(
+        "measures", nargs="*", help=f"of {', '.join(MEASURES)}; default: all but imb"
+    )
+    options = parser.parse_args()
+    for name in set(options.measures) - set(MEASURES):
+        parser.error(f"'{name}' is not one of {', '.join(MEASURES)}")
+    os.environ.setdefault("OMPI_MCA_rmaps_base_oversubscribe", "1")
+    machine = Machine(options.build.resolve(), shlex.split(options.launcher), options.launches)
+    missed = False
+    print(f"{'Measure':<58}{'Ratio':>8}  Target")
+    for name in options.measures or [name for name in MEASURES if name != "imb"]:
+        for ratio in MEASURES[name](machine):
+            print(ratio, flush=True)
+            missed |= not ratio.holds()
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
