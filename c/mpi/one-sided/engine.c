@@ -3,6 +3,7 @@
 #include "measure.h"
 #include "presentation.h"
 #include "synchronize.h"
+#include "window.h"
 
 static bool plan(struct vmb_run *run)
 {
@@ -58,10 +59,12 @@ static bool configure(struct vmb_run *run)
 static uint64_t footprint(const struct vmb_run *run, const struct vmb_case *item)
 {
     const struct rma_operation *operation = run->program->operation;
-    const struct rma_transfer *transfer = &((struct rma_state *)run->state)->transfer;
+    const struct rma_state *state = run->state;
+    const uint64_t bytes = vmb_size_product(item->size, state->transfer.slots);
     const int at_origin = operation->sends + operation->fetches + operation->compares;
-    const uint64_t buffers = 1 + (transfer->is_origin ? (uint64_t)at_origin : 0);
-    return vmb_size_product(vmb_size_product(item->size, transfer->slots), buffers);
+    return vmb_size_sum(rma_window_bytes(state, bytes),
+                        state->transfer.is_origin ? vmb_size_product(bytes, (uint64_t)at_origin)
+                                                  : 0);
 }
 
 static void find_peers(const struct vmb_job *job, struct rma_transfer *transfer)

@@ -98,7 +98,7 @@ static void judge_tickets(const struct lottery *lottery, uint64_t first, uint64_
 {
     bool *is_taken = vmb_allocate(count * lottery->total, sizeof(bool));
     struct vmb_mismatch *mismatch = NULL;
-    for (uint64_t i = 0; lottery->draws > 0 && i < count * lottery->total; i++) {
+    for (uint64_t i = 0; i < count * lottery->total; i++) {
         const int ticket = tickets[i];
         if (ticket == IN_HOLE)
             continue;
@@ -132,7 +132,7 @@ static void compare_tickets(const struct lottery *lottery, struct vmb_verdict *v
     const struct rma_transfer *transfer = lottery->transfer;
     const uint64_t size = lottery->plan.before.type->size;
     const uint64_t elements = transfer->message.span / size;
-    const uint64_t step = vmb_min(elements, vmb_max(1, TICKETS_AT_ONCE / lottery->total));
+    const uint64_t step = vmb_min(elements, 1 + TICKETS_AT_ONCE / vmb_max(1, lottery->total));
     int *own = vmb_allocate(step * lottery->draws, sizeof(int));
     int *all = vmb_allocate(transfer->is_target ? step * lottery->draws * (uint64_t)job->ranks : 0,
                             sizeof(int));

@@ -3,6 +3,16 @@
 #include "run/watchdog.h"
 #include "synchronize.h"
 
+/* Open MPI touches every rank's part of an allocated window, so a rank that is no target asks for
+ * little. It keeps the size's low bits, which decide where the next rank's part starts. */
+uint64_t rma_window_bytes(const struct rma_state *state, uint64_t bytes)
+{
+    const uint64_t little = 65536;
+    if (state->transfer.is_target || state->window_kind != RMA_ALLOCATE || bytes < little)
+        return bytes;
+    return little + bytes % little;
+}
+
 /* The library owns this memory, so the guards of a checked run lie inside the window. They are a
  * multiple of any alignment, which leaves an odd size odd. */
 static void allocate_window(struct vmb_run *run, struct rma_transfer *transfer, uint64_t bytes)
@@ -40,7 +50,7 @@ void rma_create_window(struct vmb_run *run, uint64_t bytes)
     struct rma_transfer *transfer = &state->transfer;
     transfer->exposed.bytes = bytes;
     if (state->window_kind == RMA_ALLOCATE) {
-        allocate_window(run, transfer, bytes);
+        allocate_window(run, transfer, rma_window_bytes(state, bytes));
     } else if (state->window_kind == RMA_DYNAMIC) {
         attach_to_window(run, transfer, bytes);
     } else {
