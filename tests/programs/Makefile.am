@@ -5,6 +5,6 @@ AM_TESTS_ENVIRONMENT = export BUILD='$(abs_top_builddir)' SOURCE='$(abs_top_srcd
 TESTS =
 TESTS += command_line.bats records.bats
 TESTS += one_sided.bats one_sided_faults.bats
-TESTS += pt2pt.bats startup.bats derived.bats
+TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
 
 EXTRA_DIST = $(TESTS) check_schema.py expected-failures.json helpers.bash unexpected.jq

@@ -10,13 +10,18 @@ load helpers
     [[ ${lines[0]} == "# OSU MPI Init Test v"* ]]
     [[ ${lines[1]} =~ ^nprocs:\ 3,\ min:\ [0-9]+\ ms,\ max:\ [0-9]+\ ms,\ avg:\ ([0-9]+)\ ms$ ]]
     [ "$(results ".[0].latency_us / 1000 - ${BASH_REMATCH[1]} | fabs < 0.51")" = true ]
-    [ "$(results '.[0] | 0 < .min_latency_us and .min_latency_us <= .max_latency_us')" = true ]
+    [ "$(results '.[0] | 0 < .fastest_rank_us and .fastest_rank_us <= .slowest_rank_us')" = true ]
 }
 
 @test "osu_hello runs on one rank" {
     launch 1 osu_hello
     [ "$status" -eq 0 ]
     [[ $output == "# OSU MPI Hello World Test v"*$'\nThis is a test with 1 processes' ]]
+}
+
+@test "-c fails when a rank hears the wrong number" {
+    expect_caught flip,call=MPI_Send,rank=1 3 osu_hello -c
+    [[ $stderr == *"rank 2, "*"number of the previous rank"* ]]
 }
 
 @test "arguments meant for other programs only earn a warning" {

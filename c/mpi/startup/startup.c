@@ -1,26 +1,21 @@
 #include "startup.h"
 
-#include "base/heap.h"
 #include "run/watchdog.h"
 
-#include <stdlib.h>
-
-static void call_the_roll(const struct vmb_job *job, struct vmb_verdict *verdict)
+static void greet_next_rank(const struct vmb_job *job, struct vmb_verdict *verdict)
 {
-    int *answers = vmb_allocate((size_t)job->ranks, sizeof *answers);
-    for (int rank = 0; rank < job->ranks; rank++)
-        answers[rank] = ~rank;
-    vmb_watchdog_call("MPI_Allgather");
-    MPI_Allgather(&job->rank, 1, MPI_INT, answers, 1, MPI_INT, job->comm);
+    static const char call[] = "MPI_Send/MPI_Irecv";
+    const int previous = (job->rank + job->ranks - 1) % job->ranks;
+    int heard = ~previous;
+    MPI_Request request;
+    vmb_watchdog_call(call);
+    MPI_Irecv(&heard, 1, MPI_INT, previous, 0, job->comm, &request);
+    MPI_Send(&job->rank, 1, MPI_INT, (job->rank + 1) % job->ranks, 0, job->comm);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     verdict->checked_calls = 1;
-    for (int rank = 0; rank < job->ranks; rank++) {
-        if (vmb_check_number(verdict, "rank gathered after start-up", rank, answers[rank]))
-            continue;
-        verdict->mismatch.index = rank;
-        snprintf(verdict->mismatch.call, sizeof verdict->mismatch.call, "MPI_Allgather");
-        break;
-    }
-    free(answers);
+    vmb_verdict_pass(verdict, sizeof heard);
+    if (!vmb_check_number(verdict, "number of the previous rank", previous, heard))
+        snprintf(verdict->mismatch.call, sizeof verdict->mismatch.call, "%s", call);
 }
 
 void startup_measure(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
@@ -33,8 +28,10 @@ void startup_measure(struct vmb_run *run, const struct vmb_case *item, struct vm
     timing->fastest_seconds = vmb_job_reduce(job, job->start_seconds, MPI_MIN);
     timing->slowest_seconds = vmb_job_reduce(job, job->start_seconds, MPI_MAX);
     vmb_samples_add(&timing->batches, timing->seconds);
-    vmb_record_real(&result->fields, "min_latency_us", vmb_figure(result, timing->fastest_seconds));
-    vmb_record_real(&result->fields, "max_latency_us", vmb_figure(result, timing->slowest_seconds));
+    vmb_record_real(&result->fields, "fastest_rank_us",
+                    vmb_figure(result, timing->fastest_seconds));
+    vmb_record_real(&result->fields, "slowest_rank_us",
+                    vmb_figure(result, timing->slowest_seconds));
     if (run->settings.check.enabled)
-        call_the_roll(job, &result->verdict);
+        greet_next_rank(job, &result->verdict);
 }

@@ -8,7 +8,7 @@
     .call = "MPI_Init", .features = VMB_HAS_PLAIN_CHECK, .rows = VMB_ROW_WITHOUT_SIZE,             \
     .ignores_bad_arguments = true
 
-/* Records how long the ranks took to start. With -c, checks that all of them can be reached. */
+/* Records how long the ranks took to start. With -c, checks that each reaches the next. */
 void startup_measure(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result);
 
 #endif

@@ -158,7 +158,7 @@ static bool read_text(const char *path, struct vmb_text *text, struct vmb_error 
 
 static bool read_lines(struct reader *reader, char *text)
 {
-    for (char *line = text, *next = NULL; *line; line = next) {
+    for (char *line = text, *next = NULL; line && *line; line = next) {
         char *end = line + strcspn(line, "\r\n");
         next = end + strspn(end, "\r");
         next = *next == '\n' ? next + 1 : end + (*end != '\0');

@@ -96,6 +96,7 @@ static void shape_struct(struct vmb_shape *shape, const struct vmb_derived *deri
         const struct vmb_type *type =
             derived->one_member_type ? element : integer_fitting(start, end, random);
         const uint64_t places = places_between(type, start, end);
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a share has two elements or more
         const uint64_t length = 1 + vmb_mix(random) % vmb_min(places, INT_MAX);
         const uint64_t places_after = vmb_mix(~random) % (places - length + 1);
         add_segment(shape, (end / type->size - places_after - length) * type->size,

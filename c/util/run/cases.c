@@ -116,7 +116,7 @@ bool vmb_plan_cases(struct vmb_run *run)
         return true;
     if (!any_legal)
         return refuse_pair(run, types.type[0], ops.op[0]);
-    if (run->cases.count > 0)
+    if (run->cases.count > 0 || !types.type[0])
         return some_case_holds_derived_type(run);
     return vmb_fail(&run->error, VMB_USAGE,
                     "-m (--message-size): nothing to measure, since '%" PRIu64
