@@ -22,7 +22,7 @@ _NOT_TRAITS = frozenset(
         *("accelerator", "iterations", "warmup", "time-limit", "timeout", "mem-limit", "seed"),
         *("validation", "validation-warmup", "rounds", "strict", "keep-going", "check-on"),
         *("output", "skip-cases", "list-cases", "full", "tail-lat", "dir", "keep", "offset"),
-        *("window-size", "vary-window", "print-rate"),
+        *("window-size", "vary-window", "print-rate", "assume-gpu-aware"),
     }
 )
 

@@ -29,15 +29,12 @@ typedef int mpi_function(WORDS);
 #define WRAP(name) WRAP_ONE(MPI_##name) WRAP_ONE(MPI_##name##_c)
 #define COLLECTIVE(name, lower)                                                                    \
     WRAP(name) WRAP(I##lower) WRAP(name##_init) WRAP_ONE(MPIX_##name##_init)
-#define FILE_ACCESS(verb, place)                                                                   \
-    WRAP(File_##verb##place)                                                                       \
-    WRAP(File_##verb##place##_all) WRAP(File_i##verb##place) WRAP(File_i##verb##place##_all)       \
-        WRAP(File_##verb##place##_all_begin) WRAP(File_##verb##place##_all_end)
+/* Fortran bindings may go straight to PMPI. */
+#define FILE_CALL(name) WRAP(File_##name) WRAP_ONE(mpi_file_##name##_)
 #define FILE_VERB(verb)                                                                            \
-    FILE_ACCESS(verb, )                                                                            \
-    FILE_ACCESS(verb, _at) WRAP(File_##verb##_shared) WRAP(File_i##verb##_shared)                  \
-        WRAP(File_##verb##_ordered) WRAP(File_##verb##_ordered_begin)                              \
-            WRAP(File_##verb##_ordered_end)
+    FILE_CALL(verb)                                                                                \
+    FILE_CALL(verb##_all) FILE_CALL(verb##_at) FILE_CALL(verb##_at_all) FILE_CALL(verb##_shared)   \
+        FILE_CALL(verb##_ordered)
 
 /* clang-format off */
 WRAP(Send) WRAP(Recv) WRAP(Isend) WRAP(Irecv) WRAP(Send_init) WRAP(Recv_init) WRAP(Sendrecv)
@@ -55,7 +52,7 @@ COLLECTIVE(Neighbor_allgather, neighbor_allgather)
 COLLECTIVE(Neighbor_allgatherv, neighbor_allgatherv)
 COLLECTIVE(Neighbor_alltoall, neighbor_alltoall) COLLECTIVE(Neighbor_alltoallv, neighbor_alltoallv)
 COLLECTIVE(Neighbor_alltoallw, neighbor_alltoallw)
-FILE_VERB(read) FILE_VERB(write)
+FILE_VERB(read) FILE_VERB(write) FILE_VERB(iread) FILE_VERB(iwrite)
 
 #define SAY_YES(name) int name(void); int name(void) { return 1; }
 SAY_YES(MPIX_Query_cuda_support) SAY_YES(MPIX_Query_rocm_support) SAY_YES(MPIX_Query_hip_support)

@@ -29,7 +29,7 @@ devices() {
 
 @test "an MPI that reports no support is refused, with the ways out" {
     grep -q 'define VMB_MPI_GPU_QUERY' "$BUILD/config.h" || skip "this MPI cannot be asked"
-    with_runtime
+    with_runtime OMPI_MCA_opal_cuda_support=0 MPIR_CVAR_ENABLE_GPU=0
     expect_refusal 77 "--staging host" 2 osu_latency H D
     [[ $stderr == *"turn its support on ("*"--assume-gpu-aware"* ]]
 }
