@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from argparse import Namespace
 from collections import Counter
@@ -13,7 +14,7 @@ from .confirm import Confirmer, Evidence, Repeats
 from .errors import VmbError, note
 from .expectations import Expectation, read_expectations, suggest
 from .findings import FINDINGS_FILE, HEADINGS, KNOWN, Finding, save_findings
-from .grouping import describe, group
+from .grouping import describe, group, subject_of
 from .jobs import Case, Job, describe_plan, list_cases
 from .junit import write_junit
 from .launcher import choose_launcher
@@ -27,7 +28,8 @@ _MOST_RESTARTS = 10
 _SUGGESTIONS_FILE = "expect.txt"
 
 
-def _run_job(runner: Runner, name: str, job: Job) -> list[Outcome]:
+def _run_job(runner: Runner, name: str, job: Job, traced: set[tuple[Kind, str]]) -> list[Outcome]:
+    """`traced` has the kinds of early end that are already known to happen alone."""
     try:
         cases = list_cases(job)
     except VmbError as error:
@@ -35,28 +37,24 @@ def _run_job(runner: Runner, name: str, job: Job) -> list[Outcome]:
             raise
         return [Outcome(job, [], 0, Case(None, None, 0), Kind.UNSUPPORTED, reason=str(error))]
     outcomes = list(runner.run(name, job, cases))
-    for index, outcome in enumerate(outcomes):
-        if outcome.kind in FAILURES and outcome.result is None:
-            evidence = Confirmer(runner).blame(outcome)
+    for index, one in enumerate(outcomes):
+        if one.kind in FAILURES and not one.result and (one.kind, subject_of(one)) not in traced:
+            evidence = Confirmer(runner).blame(one)
             if evidence.repeats is Repeats.ALONE:
-                alone = evidence.outcome
-                outcomes[index] = replace(
-                    outcome,
-                    case=alone.case,
-                    kind=alone.kind,
-                    result=alone.result,
-                    reason=alone.reason,
-                )
+                blamed = replace(evidence.outcome, job=job, job_cases=cases, skipped=one.skipped)
+                outcomes[index] = blamed
+                traced.add((blamed.kind, subject_of(blamed)))
     return outcomes
 
 
 def _run_matrix(runner: Runner, jobs: Sequence[Job]) -> list[Outcome]:
     progress = Progress(len(jobs))
     outcomes = []
+    traced: set[tuple[Kind, str]] = set()
     for number, job in enumerate(jobs, 1):
         progress.start(str(job))
         before = runner.store.launches_made
-        outcomes += _run_job(runner, f"{number:04}-{job.program.name}", job)
+        outcomes += _run_job(runner, f"{number:04}-{job.program.name}", job, traced)
         progress.finish(replayed=runner.store.launches_made == before)
     return outcomes
 
@@ -146,6 +144,8 @@ def check(arguments: Namespace, programs: Sequence[Program]) -> int:
         print("\n".join(shlex.join(job.command(launcher)) for job in jobs))
         return errors.OK
     launcher.require_installed()
+    # Open MPI 4 otherwise idles for a second or two after every launch that fails.
+    os.environ.setdefault("OMPI_MCA_odls_base_sigkill_timeout", "0")
     store = Store(arguments.out, describe_plan("check", jobs, launcher))
     runner = Runner(store, launcher, arguments.timeout, _MOST_RESTARTS)
     outcomes = _run_matrix(runner, jobs)

@@ -6,7 +6,7 @@ import enum
 import hashlib
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .jobs import Case, list_cases
 from .runner import FAILURES, Kind, Outcome, Runner
@@ -39,12 +39,18 @@ class Confirmer:
 
     def _alone(self, outcome: Outcome, case: Case) -> Evidence | None:
         job = outcome.job.narrowed_to(case)
+        repeat = ((outcome.result or {}).get("mismatch") or {}).get("repeat")
+        if repeat and case.variant and not case.user_op:
+            # Only the program knows which options pick this variant.
+            words = shlex.split(repeat)
+            options = words[words.index(str(job.program.path)) + 1 :]
+            job = replace(job, options=tuple(options), selection=())
         cases = list_cases(job)
-        skip = cases.index(case)  # no option picks one variant of a case
+        skip = cases.index(case) if case in cases else 0
         command = job.command(self._runner.launcher, skip)
         wanted = FAILURES if outcome.kind in FAILURES else (outcome.kind,)
         for again in self._runner.run(self._name(outcome, command), job, cases, skip):
-            if again.case != case:
+            if again.case != cases[skip]:
                 break
             if again.kind in wanted:
                 return Evidence(again, Repeats.ALONE, command)

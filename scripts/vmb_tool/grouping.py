@@ -15,10 +15,13 @@ _OP_CLASSES = {
     "logical ops": ("MPI_LAND", "MPI_LOR", "MPI_LXOR"),
     "bitwise ops": ("MPI_BAND", "MPI_BOR", "MPI_BXOR"),
     "MAX and MIN": ("MPI_MAX", "MPI_MIN"),
-    "MAXLOC and MINLOC": ("MPI_MAXLOC", "MPI_MINLOC"),
     "SUM and PROD": ("MPI_SUM", "MPI_PROD"),
 }
 _CLASS_OF_OP = {op: name for name, ops in _OP_CLASSES.items() for op in ops}
+_PAIR_TYPES = (
+    "MPI_2INT",
+    *(f"MPI_{value}_INT" for value in ("SHORT", "LONG", "FLOAT", "DOUBLE", "LONG_DOUBLE")),
+)
 _LONGEST_LIST = 12
 
 
@@ -26,29 +29,33 @@ def _plain_reason(outcome: Outcome) -> str:
     return re.sub(r"^osu_\w+: (rank \d+: )?", "", outcome.reason)
 
 
-def _subject(outcome: Outcome, op_matters: bool) -> str:
-    job = outcome.job
+def subject_of(outcome: Outcome, op_matters: bool = False, job_mostly_right: bool = True) -> str:
+    job, case = outcome.job, outcome.case
     if outcome.kind in (Kind.UNSUPPORTED, Kind.NOT_RUN):
-        return re.sub(r"MPI_\w+|\d{3,}", "...", _plain_reason(outcome)) or "skipped by the program"
+        return re.sub(r"\d{3,}", "...", _plain_reason(outcome)) or "skipped by the program"
     where = "" if job.memory == "host" else f" on {job.memory} memory"
-    if outcome.case.user_op:
+    if case.user_op:
         return f"user ops in {job.topic.removesuffix(' in place')}{where}"
-    op_class = _CLASS_OF_OP.get(outcome.case.op or "")
-    if op_class and (op_matters or "LOC" in op_class):
-        return f"{op_class} in {job.program.family} calls{where}"
-    return f"{job.topic or job.program.name}{where}"
+    if case.op and case.datatype in _PAIR_TYPES and job_mostly_right:
+        return f"pair types in {job.program.family} calls{where}"
+    if case.op in _CLASS_OF_OP and op_matters:
+        return f"{_CLASS_OF_OP[case.op or '']} in {job.program.family} calls{where}"
+    query = (outcome.result or {}).get("check")
+    return f"{job.topic or job.program.name}{f', {query}' if query else ''}{where}"
 
 
 def group(outcomes: Sequence[Outcome]) -> dict[tuple[Kind, str], list[Outcome]]:
     """An op is to blame where most others are right for the same command, type and size."""
     balance: Counter[object] = Counter()
     for one in outcomes:
-        balance[one.job, one.case.datatype, one.case.size] += 1 if one.kind is Kind.PASSED else -1
+        for scope in (one.job, (one.job, one.case.datatype, one.case.size)):
+            balance[scope] += 1 if one.kind is Kind.PASSED else -1
     groups = defaultdict(list)
     for one in outcomes:
         if one.kind is not Kind.PASSED:
             op_matters = balance[one.job, one.case.datatype, one.case.size] > 0
-            groups[one.kind, _subject(one, op_matters)].append(one)
+            op_matters |= "--wrap" in one.job.options
+            groups[one.kind, subject_of(one, op_matters, balance[one.job] > 0)].append(one)
     return {key: groups[key] for key in sorted(groups, key=lambda key: list(Kind).index(key[0]))}
 
 

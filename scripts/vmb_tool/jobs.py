@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 import subprocess
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class Case(NamedTuple):
     op: str | None
     size: int
     variant: str = ""
+    twin: int = 0  # tells apart cases that are listed alike
 
     @property
     def user_op(self) -> str | None:
@@ -80,12 +82,14 @@ def list_cases(job: Job) -> list[Case]:
         said = answer.stderr.strip().splitlines()
         raise VmbError(said[0] if said else f"{job} ended with status {answer.returncode}", status)
     cases = []
+    seen: Counter[str] = Counter()
     for line in answer.stdout.splitlines():
         words = line.split(maxsplit=3)
         if len(words) < 3 or not words[2].isdigit():
             raise VmbError(f"{shlex.join(command)} printed {line!r}, which is not a case")
         datatype, op = (None if word == "-" else word for word in words[:2])
-        cases.append(Case(datatype, op, int(words[2]), *words[3:]))
+        cases.append(Case(datatype, op, int(words[2]), "".join(words[3:]), seen[line]))
+        seen[line] += 1
     return cases
 
 

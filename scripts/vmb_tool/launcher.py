@@ -15,6 +15,8 @@ from pathlib import Path
 
 from .errors import VmbError
 
+CRASH_MARK = ": crashed in "
+_SECONDS_TO_DIE = 0.5
 _SECONDS_TO_STOP = 3
 _SECONDS_TO_START = 60
 
@@ -69,16 +71,19 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
             process.wait(_SECONDS_TO_STOP)
 
 
-def supervise(process: subprocess.Popen[bytes], records: Path, patience: float) -> bool:
+def supervise(process: subprocess.Popen[bytes], records: Path, log: Path, patience: float) -> bool:
     """Waits for the launch. Stops it, and returns False, if its records stop growing."""
-    size, grown = 0, time.monotonic()
+    size, deadline = 0, time.monotonic() + patience + _SECONDS_TO_START
     try:
-        while time.monotonic() - grown < patience + (0 if size else _SECONDS_TO_START):
+        while time.monotonic() < deadline:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.2)
                 return True
             if records.exists() and records.stat().st_size != size:
-                size, grown = records.stat().st_size, time.monotonic()
+                size, deadline = records.stat().st_size, time.monotonic() + patience
+            elif CRASH_MARK.encode() in log.read_bytes():
+                # On a damaged heap, a library's own signal handler tends to deadlock.
+                deadline = min(deadline, time.monotonic() + _SECONDS_TO_DIE)
         return False
     finally:
         if process.poll() is None:

@@ -14,7 +14,6 @@ from .programs import Program
 _FEW_ITERATIONS = "-c --keep-going -i 2 -x 1"
 _WINDOWS = ("create", "allocate", "dynamic")
 _SYNCS = ("flush", "flush_local", "lock", "lock_all", "fence", "pscw")
-_IO_ACCESSES = ("view", "at", "seek")
 _IO_MODES = ("independent", "collective", "nonblocking")
 
 # One element, odd, past vector widths, and just past the usual protocol and algorithm switches.
@@ -45,16 +44,17 @@ def _derived_rows(topic: str, options: str = "") -> Iterator[Row]:
         yield Row(f"{topic} with derived types", f"{options} -D {layout}", sizes)
 
 
-def _one_sided(name: str, whole: bool) -> Iterator[Row]:
+def _one_sided(name: str, ranks: int, whole: bool) -> Iterator[Row]:
     every, few = {
         "acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
         "get_acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
-        "fop_latency": ("-T every --op all", "-T int,double"),
-        "cas_latency": ("-T every", "-T int,uint8_t"),
+        "fop_latency": ("-T every --op all", "-T int,double" if whole else "-T int"),
+        "cas_latency": ("-T every", "-T int,uint8_t" if whole else "-T int"),
     }.get(name, ("", _BYTES))
     batch = "-W 3" if name.endswith("bw") else ""
     syncs = _SYNCS[-2:] if name == "put_bibw" else _SYNCS
-    for window in _WINDOWS:
+    # Polling ranks that share a core are slow, so each further rank count gets one window.
+    for window in _WINDOWS if whole else [_WINDOWS[ranks % len(_WINDOWS)]]:
         topic = f"one-sided calls with window {window}"
         if whole and every:
             yield Row(topic, f"-w {window} -s flush", every)
@@ -99,15 +99,12 @@ def _collective(name: str, ranks: int, whole: bool) -> Iterator[Row]:
 
 
 def _io(name: str, whole: bool) -> Iterator[Row]:
-    if name.startswith("io_large_offset"):
-        if whole:
-            yield Row("large file offsets", "--queries" if name == "io_large_offset" else "")
-        return
-    for mode in _IO_MODES:
-        topic = f"{mode} file {name.removeprefix('io_')}s"
-        yield Row(topic, f"--mode {mode} --layout strided", _FEW_COUNTS)
-        for access in _IO_ACCESSES if whole else ():
-            yield Row(topic, f"--mode {mode} --access {access}", "-m 1,4097,1048577")
+    if not name.startswith("io_large_offset"):
+        options = f"--mode all --layout all {'--access all' if whole else ''}"
+        yield Row(f"file {name.removeprefix('io_')}s", options, _FEW_COUNTS)
+    elif whole:
+        binding = name.removeprefix("io_large_offset").replace("_", " through ")
+        yield Row(f"file offsets{binding}", "--access all --mode all --queries")
 
 
 def _point_to_point(name: str, whole: bool) -> Iterator[Row]:
@@ -120,7 +117,7 @@ def _point_to_point(name: str, whole: bool) -> Iterator[Row]:
 def _rows(program: Program, ranks: int, whole: bool) -> Iterator[Row]:
     name = program.name.removeprefix("osu_")
     if program.family == "one-sided":
-        return _one_sided(name, whole)
+        return _one_sided(name, ranks, whole)
     if program.family == "collective":
         return _collective(name, ranks, whole)
     if program.family == "io":
@@ -138,7 +135,7 @@ def _large_rows(name: str) -> Iterator[tuple[int, Row]]:
             topic = f"{mode} file {name.removeprefix('io_')}s past 2 GiB"
             yield 1, Row(topic, f"--mode {mode} --access at", _PAST_2_GIB)
     elif name == "io_large_offset":
-        yield 2, Row("a view at the end of a 2 GiB file", "--dense")
+        yield 2, Row("a view at the end of a 2 GiB file", "--offset none --dense")
 
 
 def _jobs_of(program: Program, memory: str, arguments: Namespace) -> Iterator[Job]:

@@ -14,7 +14,7 @@ from .records import Record, Run, parse_records, read_text
 # From best to worst.
 VERDICTS = ("off", "skipped", "passed", "warning", "failed")
 _RESULT_TRAITS = ("benchmark", "datatype", "op", "ranks", "memory", "window", "sync", "user_op")
-_OTHER_RESULT_TRAITS = ("offset", "access", "check", "window_size")
+_OTHER_RESULT_TRAITS = ("offset", "access", "mode", "layout", "etype", "check", "window_size")
 # Settings that results state themselves, or that leave the measured operation as it is.
 _NOT_TRAITS = frozenset(
     {
@@ -22,7 +22,8 @@ _NOT_TRAITS = frozenset(
         *("accelerator", "iterations", "warmup", "time-limit", "timeout", "mem-limit", "seed"),
         *("validation", "validation-warmup", "rounds", "strict", "keep-going", "check-on"),
         *("output", "skip-cases", "list-cases", "full", "tail-lat", "dir", "keep", "offset"),
-        *("window-size", "vary-window", "print-rate", "assume-gpu-aware"),
+        *("window-size", "vary-window", "print-rate", "access", "mode", "layout", "etype"),
+        *("queries", "dense", "assume-gpu-aware"),
     }
 )
 

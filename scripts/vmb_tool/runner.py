@@ -11,7 +11,7 @@ from functools import partial
 from . import errors
 from .errors import VmbError
 from .jobs import Case, Job
-from .launcher import Launcher
+from .launcher import CRASH_MARK, Launcher
 from .records import Record
 from .store import Launch, Store
 
@@ -59,7 +59,7 @@ def _ending(launch: Launch) -> Kind:
     end = launch.run.end if launch.run else None
     status = end.get("status") if end else launch.status
     cause = launch.cause
-    if ": crashed in " in cause:
+    if CRASH_MARK in cause:
         return Kind.CRASH  # even if the library's signal handler then hangs
     if launch.stalled or ": no progress for " in cause:
         return Kind.HANG

@@ -130,7 +130,7 @@ class Store:
                 start_new_session=True,
                 pass_fds=[self._lock],
             )
-            stalled = not supervise(process, records, patience)
+            stalled = not supervise(process, records, _part(stem, "stderr"), patience)
         seconds = round(time.monotonic() - started, 3)
         ending = {"status": process.returncode, "stalled": stalled, "seconds": seconds}
         write_json(state_file, {**state, **ending})
