@@ -6,7 +6,7 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, product
 
 from .jobs import Job
 from .programs import Program
@@ -47,40 +47,46 @@ def _derived_rows(topic: str, options: str = "") -> Iterator[Row]:
 def _one_sided(name: str, ranks: int, whole: bool) -> Iterator[Row]:
     every, few = {
         "acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
-        "get_acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
-        "fop_latency": ("-T every --op all", "-T int,double" if whole else "-T int"),
-        "cas_latency": ("-T every", "-T int,uint8_t" if whole else "-T int"),
+        "get_acc_latency": ("-T every --op all --counts 1,17", _FEW_COUNTS),
+        "fop_latency": ("-T every --op all", "-T int"),
+        "cas_latency": ("-T every", "-T int"),
     }.get(name, ("", _BYTES))
     batch = "-W 3" if name.endswith("bw") else ""
     syncs = _SYNCS[-2:] if name == "put_bibw" else _SYNCS
-    # Polling ranks that share a core are slow, so each further rank count gets one window.
-    for window in _WINDOWS if whole else [_WINDOWS[ranks % len(_WINDOWS)]]:
-        topic = f"one-sided calls with window {window}"
-        if whole and every:
-            yield Row(topic, f"-w {window} -s flush", every)
-        for sync in syncs if whole else syncs[:1]:
-            yield Row(topic, f"{batch} -w {window} -s {sync}", few)
+    if not whole:  # polling ranks that share a core are slow
+        pairs = [(_WINDOWS[ranks % len(_WINDOWS)], "flush")]
+    elif name in ("put_latency", "acc_latency", "put_bibw"):
+        pairs = list(product(_WINDOWS, syncs))
+    else:
+        pairs = list(zip(cycle(_WINDOWS), syncs))
+    for window in _WINDOWS if whole and every else ():
+        yield Row(f"one-sided calls with window {window}", f"-w {window} -s flush", every)
+    for window, sync in pairs:
+        yield Row(f"one-sided calls with window {window}", f"{batch} -w {window} -s {sync}", few)
     if whole and name in ("put_latency", "get_latency"):
         yield from _derived_rows("one-sided calls", "-w create")
 
 
 def _reduction(operation: str, root: str, blocking: bool, whole: bool) -> Iterator[Row]:
     if whole:
-        yield Row(operation, root, _EVERY_PAIR)
+        yield Row(operation, root, _EVERY_PAIR if blocking else "-T every --op all --counts 17")
         yield Row(f"{operation} in place", f"-l {root}", _COUNTS)
     yield Row(operation, root, _COUNTS if whole else _FEW_COUNTS)
     if whole or blocking:
         yield Row(operation, root, _USER_OPS)
-    if whole and blocking:
-        yield Row(operation, f"--wrap {root}", _WRAPPING)
+    if whole and blocking and operation == "allreduce":
+        yield Row(operation, "--wrap", _WRAPPING)
 
 
 def _collective(name: str, ranks: int, whole: bool) -> Iterator[Row]:
     operation = re.sub("^i|_persistent$", "", name)
-    blocking = operation == name
+    blocking, persistent = operation == name, name.endswith("_persistent")
+    # Libraries mostly share one schedule between these two forms, so they take turns.
+    if not whole and not blocking and persistent == (ranks % 2 == 1):
+        return
     root = ""
     if re.fullmatch("bcast|reduce|(gather|scatter)v?", operation):
-        root = f"-k fixed:{ranks - 1}" if name.endswith("_persistent") else "-k rotate"
+        root = f"-k fixed:{ranks - 1}" if persistent else "-k rotate"
     if operation == "barrier":
         yield Row(operation)
     elif operation == "allreduce_user_op":
@@ -90,11 +96,11 @@ def _collective(name: str, ranks: int, whole: bool) -> Iterator[Row]:
         yield from _reduction(operation, root, blocking, whole)
     else:
         yield Row(operation, root, _BYTES if whole and ranks == 2 else _FEW_BYTES)
-        if whole and not re.match("bcast|neighbor", operation):
+        if whole and not persistent and not re.match("bcast|neighbor", operation):
             yield Row(f"{operation} in place", f"-l {root}", _COUNTS)
-        if whole and blocking:
+        if whole and name in ("bcast", "ibcast", "allgather", "gather", "alltoallw"):
             yield from _derived_rows(operation, root)
-    if re.search("[vw]$|reduce_scatter$", operation) and (whole or blocking):
+    if re.search("[vw]$|reduce_scatter$", operation) and (whole or (blocking and ranks % 2)):
         yield Row(f"{operation} with uneven counts", f"--uneven {root}", _FEW_COUNTS)
 
 
