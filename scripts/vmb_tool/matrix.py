@@ -20,6 +20,7 @@ _IO_MODES = ("independent", "collective", "nonblocking")
 _EVERY_PAIR = "-T every --op all --counts 1,17,513"
 _COUNTS = "-T int,double --counts 1,2,3,129,513,4099,20000,262147"
 _FEW_COUNTS = "-T int --counts 1,513,20000"
+_THRESHOLD_COUNTS = "-T int --counts 1,513,1056,2080,4128,8224,20000"
 _BYTES = "-m 1,2,3,4,8,16,17,136,255,2049,4097,8193,65537,1048577"
 _FEW_BYTES = "-m 1,2049,65537"
 _USER_OPS = "--user-op all --counts 4,35,20000"
@@ -45,9 +46,10 @@ def _derived_rows(topic: str, options: str = "") -> Iterator[Row]:
 
 
 def _one_sided(name: str, ranks: int, whole: bool) -> Iterator[Row]:
+    counts = _THRESHOLD_COUNTS if whole else _FEW_COUNTS
     every, few = {
-        "acc_latency": (_EVERY_PAIR, _FEW_COUNTS),
-        "get_acc_latency": ("-T every --op all --counts 1,17", _FEW_COUNTS),
+        "acc_latency": (_EVERY_PAIR, counts),
+        "get_acc_latency": ("-T every --op all --counts 1,17", counts),
         "fop_latency": ("-T every --op all", "-T int"),
         "cas_latency": ("-T every", "-T int"),
     }.get(name, ("", _BYTES))
@@ -65,6 +67,9 @@ def _one_sided(name: str, ranks: int, whole: bool) -> Iterator[Row]:
         yield Row(f"one-sided calls with window {window}", f"{batch} -w {window} -s {sync}", few)
     if whole and name in ("put_latency", "get_latency"):
         yield from _derived_rows("one-sided calls", "-w create")
+    elif whole and name.endswith("acc_latency"):  # they take one base type, so no struct
+        layout, sizes = _DERIVED[0]
+        yield Row("accumulates with derived types", f"-w create -D {layout}", f"-T int {sizes}")
 
 
 def _reduction(operation: str, root: str, blocking: bool, whole: bool) -> Iterator[Row]:

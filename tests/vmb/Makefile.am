@@ -1,6 +1,7 @@
-TESTS = test_check.py test_compare.py test_confirm.py test_report.py test_sweep.py
+TESTS = test_check.py test_compare.py test_confirm.py test_programs.py \
+	test_report.py test_sweep.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(srcdir)/run-test
-AM_TESTS_ENVIRONMENT = export VMB_BUILD='$(abs_top_builddir)';
+AM_TESTS_ENVIRONMENT = export VMB_BUILD='$(abs_top_builddir)' MPIEXEC='$(MPIEXEC)';
 
 EXTRA_DIST = $(TESTS) fake_program.py run-test support.py

@@ -1,0 +1,83 @@
+"""vmb with the real programs of the build tree in $VMB_BUILD, and with the fault library."""
+
+import json
+import os
+import shlex
+import subprocess
+import unittest
+from argparse import Namespace
+from pathlib import Path
+
+from support import VmbTest
+from vmb_tool.jobs import list_cases
+from vmb_tool.matrix import plan_jobs
+from vmb_tool.omb_text import parse_omb_text
+from vmb_tool.programs import find_programs
+
+BUILD = Path(os.environ.get("VMB_BUILD", ""))
+LOCAL_MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "PRTE_MCA_if_include": "lo",
+    "HYDRA_IFACE": "lo",
+    "FI_TCP_IFACE": "lo",
+    "UCX_TLS": "self,sm",
+}
+
+
+@unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
+class RealProgramTest(VmbTest):
+    def launch(self, command, *words, fault=None, status=0):
+        launcher = os.environ.get("MPIEXEC", "mpiexec") + " -n {ranks}"
+        if fault:
+            preload = f"LD_PRELOAD={BUILD}/tests/faults/libvmb_faults.so"
+            launcher += " " + shlex.join(["env", preload, f"VMB_FAULT={fault}"])
+        common = ("--programs", BUILD, "--launcher", launcher, "--out", "out")
+        return self.vmb(command, *common, *words, status=status, **LOCAL_MPI)
+
+    def test_the_programs_accept_every_command_of_the_matrix(self):
+        programs = find_programs([BUILD])
+        wanted = Namespace(ranks=[2, 3, 4], memory=[], large=True, dir=None, program_options=[])
+        jobs = plan_jobs(programs, wanted)
+        self.assertEqual({job.program for job in jobs}, set(programs))
+        for job in jobs:
+            last = list_cases(job)[-1]
+            self.assertIn(last, list_cases(job.narrowed_to(last)), str(job))
+
+    def test_every_title_names_its_own_program(self):
+        for program in find_programs([BUILD]):
+            if program.family in ("io", "startup") or "user_op" in program.name:
+                continue  # OMB has no such tables
+            title = subprocess.check_output([program.path, "--version"], text=True)
+            topology = "Time took to create topology graph:1.00 us.\n" * (
+                "neighbor" in program.name
+            )
+            row = "1.00" if "barrier" in program.name else "4 1.00"
+            (run,) = parse_omb_text(f"{topology}{title}{row}\n", program.path)
+            self.assertEqual(run.results[0]["benchmark"], program.name)
+
+    def test_a_table_matches_the_records_of_its_launch(self):
+        self.launch("sweep", "put_bw", "-m", "16:64", "--", "-c", "-i", "2", "-x", "0")
+        text = self.vmb("compare", "out/0001-osu_put_bw.1.stdout", "out").stdout
+        self.assertEqual(text.count("passed/passed"), 3)
+
+    def test_check_passes_a_right_library(self):
+        self.assertIn("PASSED", self.launch("check", "osu_bw", "--ranks", "2").stdout)
+
+    def test_check_names_a_crash_and_goes_on(self):
+        words = ("osu_barrier,osu_hello", "--ranks", "2")
+        text = self.launch("check", *words, fault="crash,call=MPI_Barrier,at=2", status=1).stdout
+        self.assertRegex(text, r"(?s)Crashes.*crashed in MPI_Barrier.*alone.*1 passed")
+        (finding,) = json.loads((self.folder / "out/findings.json").read_text())["findings"]
+        self.assertTrue(finding["fails"])
+
+    def test_check_finds_a_wrong_bit(self):
+        words = ("osu_get_bw", "--ranks", "2", "--junit", "junit.xml")
+        text = self.launch("check", *words, fault="corrupt,call=MPI_Get", status=1).stdout
+        self.assertRegex(text, r"(?s)Wrong results.*window create.*MPI_Get.*expected.*alone")
+        self.assertIn("<failure", (self.folder / "junit.xml").read_text())
