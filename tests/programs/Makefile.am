@@ -6,5 +6,6 @@ TESTS =
 TESTS += command_line.bats records.bats
 TESTS += one_sided.bats one_sided_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
+TESTS += io.bats io_files.bats
 
 EXTRA_DIST = $(TESTS) check_schema.py expected-failures.json helpers.bash unexpected.jq

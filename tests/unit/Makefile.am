@@ -8,3 +8,11 @@ check_PROGRAMS =
 check_PROGRAMS += test_pair_file test_shape
 check_PROGRAMS += test_available test_options test_patterns test_reductions test_regions
 check_PROGRAMS += test_sizes test_statistics
+
+IO_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/c/mpi/io
+IO_LDADD = $(top_builddir)/c/mpi/io/libio.a $(LDADD)
+check_PROGRAMS += test_io_placement test_io_witness
+test_io_placement_CPPFLAGS = $(IO_CPPFLAGS)
+test_io_placement_LDADD = $(IO_LDADD)
+test_io_witness_CPPFLAGS = $(IO_CPPFLAGS)
+test_io_witness_LDADD = $(IO_LDADD)

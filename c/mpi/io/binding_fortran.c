@@ -9,10 +9,18 @@ int vmb_f_get_count(const void *status, int64_t datatype, int64_t *count);
 int vmb_f_sync(int64_t file);
 int vmb_f_ask(int64_t file, int question, int64_t *number);
 
+_Static_assert(sizeof(int) == sizeof(int32_t), "type_handle() relies on it");
+
+/* Intel's ILP64 binding takes MPI_INT for an 8-byte integer. */
+static int64_t type_handle(MPI_Datatype datatype)
+{
+    return MPI_Type_c2f(datatype == MPI_INT ? MPI_INT32_T : datatype);
+}
+
 static int set_view(MPI_File file, int64_t displacement, MPI_Datatype etype, MPI_Datatype filetype)
 {
-    return vmb_f_set_view(MPI_File_c2f(file), displacement, MPI_Type_c2f(etype),
-                          MPI_Type_c2f(filetype));
+    return vmb_f_set_view(MPI_File_c2f(file), displacement, type_handle(etype),
+                          type_handle(filetype));
 }
 
 static int seek(MPI_File file, int64_t offset, enum io_whence whence)
@@ -24,12 +32,12 @@ static int transfer(MPI_File file, const struct io_call *call, union io_status *
 {
     const int form = 6 * (int)call->direction + 3 * call->has_offset + (int)call->mode;
     return vmb_f_transfer(MPI_File_c2f(file), form, call->offset, call->buffer,
-                          (int64_t)call->count, MPI_Type_c2f(call->datatype), status->fortran);
+                          (int64_t)call->count, type_handle(call->datatype), status->fortran);
 }
 
 static int get_count(const union io_status *status, MPI_Datatype datatype, int64_t *count)
 {
-    return vmb_f_get_count(status->fortran, MPI_Type_c2f(datatype), count);
+    return vmb_f_get_count(status->fortran, type_handle(datatype), count);
 }
 
 static int sync_file(MPI_File file)

@@ -14,13 +14,16 @@
 #define ABOVE_BYTES 4096
 #define OFFSET_WIDTH 14
 
-const struct vmb_default io_offset_defaults[] = {{"message-size", "4096:4096"},
-                                                 {"type", "mpi_int"},
-                                                 {"iterations", "2"},
-                                                 {"warmup", "0"},
-                                                 {"access", "all"},
-                                                 {"mode", "all"},
-                                                 {0}};
+const struct vmb_default io_offset_defaults[] = {
+    {"message-size", "4096:4096"},
+    {"type", "mpi_int"},
+    {"iterations", "1"},
+    {"warmup", "0"},
+    {"access", "all"},
+    {"mode", "independent,collective"},
+    {"timeout", "120"},
+    {0},
+};
 
 struct table {
     struct vmb_run *run;
@@ -115,12 +118,12 @@ static bool plan(struct vmb_run *run)
     for (size_t i = 0; i < sizes.count; i++)
         add_transfer_tables(run, sizes.item[i]);
     free(sizes.item);
-    IO_EACH (query, settings->queries)
-        add_query_table(run, (enum io_query)query);
     if (settings->dense)
         io_add_case(run, case_of_ints(IO_DENSE_BYTES),
                     (struct io_variant){.kind = IO_ROW_DENSE, .offset = IO_DENSE_BYTES},
                     "Dense: one integer after exactly 2 GiB");
+    IO_EACH (query, settings->queries)
+        add_query_table(run, (enum io_query)query);
     return run->cases.count > 0 ||
            vmb_fail(&run->error, VMB_USAGE, "--offset: 'none' needs --dense or --queries");
 }
@@ -171,8 +174,8 @@ static void measure_transfers(struct vmb_run *run, const struct vmb_case *item,
     if (result->skipped)
         return;
     struct vmb_timing reads = {0};
-    io_time_transfers(run, &transfer, IO_WRITE, &result->timing, &result->verdict);
-    io_time_transfers(run, &transfer, IO_READ, &reads, &result->verdict);
+    struct vmb_timing *const timing[] = {[IO_WRITE] = &result->timing, [IO_READ] = &reads};
+    io_time_transfers(run, &transfer, timing, &result->verdict);
     vmb_row_figure(&result->columns, "Write Latency(us)", result->timing.seconds * 1e6);
     vmb_row_figure(&result->columns, "Read Latency(us)", reads.seconds * 1e6);
     vmb_row_cell(&result->columns, "Etype Size", VMB_COLUMN_WIDTH, "%u",

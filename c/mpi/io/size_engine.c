@@ -79,8 +79,9 @@ static void measure(struct vmb_run *run, const struct vmb_case *item, struct vmb
         return;
     const uint64_t bytes = io_file_bytes(item->type, message.payload);
     const struct io_transfer transfer = {variant, item, &message, place(run, item, bytes)};
-    const double slowest =
-        io_time_transfers(run, &transfer, operation->direction, &result->timing, &result->verdict);
+    struct vmb_timing *timing[2] = {0};
+    timing[operation->direction] = &result->timing;
+    const double slowest = io_time_transfers(run, &transfer, timing, &result->verdict);
     const double bandwidth = (double)bytes * run->job.ranks / 1e6 / slowest;
 
     vmb_row_key(&result->columns, "# Size", item->size);

@@ -227,40 +227,44 @@ static struct vmb_segment *indexed_segments(const struct vmb_derived *derived, u
     return segments;
 }
 
-static void time_in_open_file(struct series *series, struct vmb_timing *timing)
+static double time_direction(struct series series, enum io_direction direction,
+                             struct vmb_timing *timing)
 {
-    const struct vmb_message *message = series->transfer->message;
-    const struct vmb_derived *derived = &series->run->settings.derived;
-    struct vmb_segment *segments = indexed_segments(derived, series->transfer->item->type->size);
-    const struct vmb_layout indexed = {.count = derived->entries.count, .list = segments};
     const struct vmb_loop loop = {
-        .context = series, .run = run_iterations, .times_each_call = true};
-    series->order = segments ? &indexed : message->layout;
-    if (set_view(series))
-        vmb_time(series->run, series->transfer->item->size, &loop, timing);
-    series->order = NULL;
-    free(segments);
+        .context = &series, .run = run_iterations, .times_each_call = true};
+    series.call.direction = direction;
+    vmb_time(series.run, series.transfer->item->size, &loop, timing);
+    return series.slowest_seconds / (double)timing->iterations;
 }
 
 double io_time_transfers(struct vmb_run *run, const struct io_transfer *transfer,
-                         enum io_direction direction, struct vmb_timing *timing,
-                         struct vmb_verdict *verdict)
+                         struct vmb_timing *const timing[2], struct vmb_verdict *verdict)
 {
     struct vmb_buffer *buffer = &((struct io_state *)run->state)->buffer;
     const struct vmb_message *message = transfer->message;
+    const struct vmb_derived *derived = &run->settings.derived;
+    struct vmb_segment *segments = indexed_segments(derived, transfer->item->type->size);
+    const struct vmb_layout indexed = {.count = derived->entries.count, .list = segments};
     struct series series = {.run = run,
                             .transfer = transfer,
                             .buffer = buffer,
-                            .call = {.direction = direction,
-                                     .mode = transfer->variant->mode,
+                            .order = segments ? &indexed : message->layout,
+                            .call = {.mode = transfer->variant->mode,
                                      .buffer = buffer->mpi,
                                      .count = message->count,
                                      .datatype = message->datatype}};
-    timing->seconds = NAN;
     vmb_buffer_use(buffer, message->span);
-    if (!io_file_open(&series.file, run, 0, verdict))
-        return NAN;
-    time_in_open_file(&series, timing);
-    io_file_close(&series.file);
-    return timing->iterations > 0 ? series.slowest_seconds / (double)timing->iterations : NAN;
+    const bool is_open = io_file_open(&series.file, run, 0, verdict);
+    const bool has_view = is_open && set_view(&series);
+    double slowest = NAN;
+    for (enum io_direction direction = IO_WRITE; direction <= IO_READ; direction++) {
+        if (timing[direction] && has_view)
+            slowest = time_direction(series, direction, timing[direction]);
+        else if (timing[direction])
+            timing[direction]->seconds = NAN;
+    }
+    if (is_open)
+        io_file_close(&series.file);
+    free(segments);
+    return slowest;
 }

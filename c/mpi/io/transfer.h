@@ -18,10 +18,10 @@ const char *io_message_open(const struct vmb_run *run, const struct vmb_case *it
 /* The bytes that a message's payload takes in the file. */
 uint64_t io_file_bytes(const struct vmb_type *type, uint64_t payload);
 
-/* Collective. Returns the mean time until the last rank is done. That and `timing->seconds` are
- * NaN if the library refuses the view. */
+/* Collective. Times the writes, then the reads, of those that have a `timing`. Returns the mean
+ * time until the last rank is done, in the last of them. That and each `seconds` are NaN if the
+ * library refuses the view. */
 double io_time_transfers(struct vmb_run *run, const struct io_transfer *transfer,
-                         enum io_direction direction, struct vmb_timing *timing,
-                         struct vmb_verdict *verdict);
+                         struct vmb_timing *const timing[2], struct vmb_verdict *verdict);
 
 #endif

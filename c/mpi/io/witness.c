@@ -174,10 +174,10 @@ static struct range with_margins(const struct io_placement *placement, uint64_t 
                           io_end(placement) + margin};
 }
 
-static void visit_gaps(struct io_witness *witness, const struct io_placement *placement,
-                       bool is_guarded, struct differences *found)
+static void visit_guards(struct io_witness *witness, const struct io_placement *placement,
+                         struct differences *found)
 {
-    const struct range range = with_margins(placement, is_guarded ? IO_MARGIN_BYTES : 0);
+    const struct range range = with_margins(placement, IO_MARGIN_BYTES);
     for (uint64_t position = range.start, now = 0; position < range.end; position += now) {
         const struct io_stretch stretch = io_stretch_at(placement, position);
         now = vmb_min(stretch.end, range.end) - position;
@@ -185,14 +185,14 @@ static void visit_gaps(struct io_witness *witness, const struct io_placement *pl
             continue;
         now = vmb_min(now, CHUNK_BYTES);
         for (uint64_t i = 0; i < now; i++)
-            witness->expected[i] = is_guarded ? vmb_guard_byte(position + i) : 0;
+            witness->expected[i] = vmb_guard_byte(position + i);
         visit(witness, position, witness->expected, now, found);
     }
 }
 
 void io_witness_guard(struct io_witness *witness, const struct io_placement *placement)
 {
-    visit_gaps(witness, placement, true, NULL);
+    visit_guards(witness, placement, NULL);
 }
 
 static void compare_with_zeros(struct io_witness *witness, struct range range,
@@ -286,6 +286,7 @@ void io_witness_check_rest(struct io_witness *witness, const struct io_placement
     if (works(witness))
         vmb_check_number(verdict, "size of the file", (int64_t)allowed.end, (int64_t)size);
     struct differences gaps = {0};
-    visit_gaps(witness, placement, is_guarded, &gaps);
+    if (is_guarded) /* MPI leaves a gap that was never written undefined, and ROMIO fills it */
+        visit_guards(witness, placement, &gaps);
     report(&gaps, "bytes beside the data in the file", verdict);
 }

@@ -33,7 +33,7 @@ void io_witness_check(struct io_witness *witness, const struct io_placement *pla
 /* Puts guard bytes in the gaps between the ranks' data, and in a margin on both sides. */
 void io_witness_guard(struct io_witness *witness, const struct io_placement *placement);
 
-/* Checks the file's size, and the bytes that are no rank's data: guards, or else zeros. `first`
+/* Checks the file's size, the guards if there are any, and that all beyond them is empty. `first`
  * is rank 0's payload, by which misplaced data is recognized. */
 void io_witness_check_rest(struct io_witness *witness, const struct io_placement *placement,
                            const struct io_aliases *aliases, bool is_guarded,

@@ -1,0 +1,159 @@
+/* MPI-IO faults. All but the last two strike writes and reads alike, so that reading back through
+ * MPI would agree with a wrong write.
+ *
+ *   narrow_signed, narrow_unsigned   a displacement, offset or size keeps 32 bits, in both ways
+ *   shift        a displacement or offset grows by `amount`
+ *   drop         no data moves, yet the status has the full count
+ *   short        one element less moves, and the status says so
+ *   miscount     all data moves, yet the status has one element less
+ *   flip         one bit of the data is wrong
+ *   overrun      one more byte moves, past the end of the buffer and of the data in the file
+ *   io_error, no_space   the call returns that error
+ *   stray        a write also leaves a byte at offset `amount`
+ *   scribble     a write changes its buffer */
+#include "fault.h"
+
+#include <stdint.h>
+
+static MPI_Offset harmed(struct fault fault, MPI_Offset offset)
+{
+    if (fault_is(fault, "narrow_signed"))
+        return (int32_t)offset;
+    if (fault_is(fault, "narrow_unsigned"))
+        return (uint32_t)offset;
+    return fault_is(fault, "shift") ? offset + fault.amount : offset;
+}
+
+int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype,
+                      const char *datarep, MPI_Info info)
+{
+    const struct fault fault = fault_begin("MPI_File_set_view");
+    return fault_end(fault,
+                     PMPI_File_set_view(fh, harmed(fault, disp), etype, filetype, datarep, info));
+}
+
+int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
+{
+    const struct fault fault = fault_begin("MPI_File_seek");
+    return fault_end(fault, PMPI_File_seek(fh, harmed(fault, offset), whence));
+}
+
+int MPI_File_set_size(MPI_File fh, MPI_Offset size)
+{
+    const struct fault fault = fault_begin("MPI_File_set_size");
+    return fault_end(fault, PMPI_File_set_size(fh, harmed(fault, size)));
+}
+
+int MPI_File_sync(MPI_File fh)
+{
+    const struct fault fault = fault_begin("MPI_File_sync");
+    return fault_end(fault, PMPI_File_sync(fh));
+}
+
+static int answer(struct fault fault, int code, MPI_Offset *number)
+{
+    *number = harmed(fault, *number);
+    return fault_end(fault, code);
+}
+
+int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
+{
+    const struct fault fault = fault_begin("MPI_File_get_size");
+    return answer(fault, PMPI_File_get_size(fh, size), size);
+}
+
+int MPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
+{
+    const struct fault fault = fault_begin("MPI_File_get_byte_offset");
+    return answer(fault, PMPI_File_get_byte_offset(fh, offset, disp), disp);
+}
+
+struct transfer {
+    struct fault fault;
+    bool writes;
+    void *own_buffer, *buffer;
+    int own_count, count;
+    MPI_Datatype own_type, type;
+    size_t bytes;
+};
+
+static struct transfer begin_transfer(const char *call, bool writes, const void *buffer, int count,
+                                      MPI_Datatype type)
+{
+    const struct fault fault = fault_begin(call);
+    void *own = (void *)buffer;
+    const size_t bytes = fault_extent(count, type);
+    struct transfer transfer = {fault, writes, own, own, count, count, type, type, bytes};
+    if (fault_is(fault, "drop"))
+        transfer.count = 0;
+    if (fault_is(fault, "short"))
+        transfer.count--;
+    if (fault_is(fault, "overrun")) {
+        transfer.count = (int)bytes + 1;
+        transfer.type = MPI_BYTE;
+    }
+    if (fault_is(fault, "flip") && writes) {
+        transfer.buffer = fault_copy(buffer, bytes);
+        fault_flip_bit(fault, transfer.buffer, bytes);
+    }
+    return transfer;
+}
+
+static int end_transfer(const struct transfer *transfer, MPI_File file, MPI_Status *status,
+                        int code)
+{
+    const struct fault fault = transfer->fault;
+    if (fault_is(fault, "drop") || fault_is(fault, "overrun"))
+        PMPI_Status_set_elements(status, transfer->own_type, transfer->own_count);
+    if (fault_is(fault, "miscount"))
+        PMPI_Status_set_elements(status, transfer->own_type, transfer->own_count - 1);
+    if (fault_is(fault, transfer->writes ? "scribble" : "flip"))
+        fault_flip_bit(fault, transfer->own_buffer, transfer->bytes);
+    if (fault_is(fault, "stray") && transfer->writes)
+        PMPI_File_write_at(file, fault.amount, "x", 1, MPI_BYTE, MPI_STATUS_IGNORE);
+    if (fault_is(fault, "io_error"))
+        return MPI_ERR_IO;
+    return fault_is(fault, "no_space") ? MPI_ERR_NO_SPACE : fault_end(fault, code);
+}
+
+/* The blocking calls of one name, without and with an offset. */
+#define WRAP_BLOCKING(verb, suffix, constant, writes)                                              \
+    int MPI_File_##verb##suffix(MPI_File fh, constant void *buf, int count, MPI_Datatype datatype, \
+                                MPI_Status *status)                                                \
+    {                                                                                              \
+        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        return end_transfer(&t, fh, status,                                                        \
+                            PMPI_File_##verb##suffix(fh, t.buffer, t.count, t.type, status));      \
+    }                                                                                              \
+    int MPI_File_##verb##_at##suffix(MPI_File fh, MPI_Offset offset, constant void *buf,           \
+                                     int count, MPI_Datatype datatype, MPI_Status *status)         \
+    {                                                                                              \
+        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        return end_transfer(&t, fh, status,                                                        \
+                            PMPI_File_##verb##_at##suffix(fh, harmed(t.fault, offset), t.buffer,   \
+                                                          t.count, t.type, status));               \
+    }
+
+WRAP_BLOCKING(write, , const, true)
+WRAP_BLOCKING(write, _all, const, true)
+WRAP_BLOCKING(read, , , false)
+WRAP_BLOCKING(read, _all, , false)
+
+/* These take only the faults that strike before the data moves. */
+#define WRAP_NONBLOCKING(verb, constant, writes)                                                   \
+    int MPI_File_i##verb(MPI_File fh, constant void *buf, int count, MPI_Datatype datatype,        \
+                         MPI_Request *request)                                                     \
+    {                                                                                              \
+        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        return fault_end(t.fault, PMPI_File_i##verb(fh, t.buffer, t.count, t.type, request));      \
+    }                                                                                              \
+    int MPI_File_i##verb##_at(MPI_File fh, MPI_Offset offset, constant void *buf, int count,       \
+                              MPI_Datatype datatype, MPI_Request *request)                         \
+    {                                                                                              \
+        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        return fault_end(t.fault, PMPI_File_i##verb##_at(fh, harmed(t.fault, offset), t.buffer,    \
+                                                         t.count, t.type, request));               \
+    }
+
+WRAP_NONBLOCKING(write, const, true)
+WRAP_NONBLOCKING(read, , false)
