@@ -9,7 +9,7 @@
 
 /* NULL, or why the query cannot be made at this offset. */
 const char *io_query_obstacle(enum io_query query, uint64_t offset);
-double io_run_query(struct vmb_run *run, enum io_query query, uint64_t offset,
+double io_run_query(struct vmb_run *run, enum io_query which, uint64_t offset,
                     struct vmb_verdict *verdict);
 
 /* The most that one rank holds of `bytes` written densely. */
