@@ -5,6 +5,7 @@
 load helpers
 
 EVERY_METHOD=(--access all --mode all)
+QUERIES=get_size,set_size,seek_set,seek_cur,seek_end,large_extent,large_block,count,count_collective
 FEW=(-i 2 -x 0)
 
 teardown() {
@@ -65,8 +66,17 @@ first_mismatch() {
 }
 
 @test "queries pass" {
-    expect_valid 2 osu_io_large_offset --offset none --queries --timeout 20
-    [ "$(results 'map(.check) | unique | length')" -eq 10 ]
+    expect_valid 2 osu_io_large_offset --offset none --queries=$QUERIES
+    [ "$(results 'map(.check) | unique | length')" -eq 9 ]
+    # Alone, because one library hangs in it.
+    expect_valid 1 osu_io_large_offset --offset none --queries=count_nonblocking --timeout 3
+}
+
+@test "--dense passes, and fails when the last view is narrowed" {
+    [ -n "$VMB_LARGE_TESTS" ] || skip "writes 2 GiB twice; set VMB_LARGE_TESTS=1"
+    expect_valid 3 osu_io_large_offset --offset none --dense
+    [ "$(results 'map([.validation, .checked_bytes])')" = '[["passed",2147483652]]' ]
+    expect_caught narrow_signed 2 osu_io_large_offset --offset none --dense
 }
 
 @test "the heading says what is timed, and bandwidth covers all ranks" {
@@ -109,8 +119,8 @@ first_mismatch() {
 
 @test "narrowing fails the queries" {
     expect_caught narrow_unsigned 1 osu_io_large_offset --offset 4294971392 --access at \
-        --mode independent --queries --timeout 20 --output out.jsonl
-    [ "$(results 'map(.validation) | [length, unique[]]')" = '[11,"failed"]' ]
+        --mode independent --queries=$QUERIES --output out.jsonl
+    [ "$(results 'map(.validation) | [length, unique[]]')" = '[10,"failed"]' ]
 }
 
 @test "one bad call among many fails a write, and the report says how" {
