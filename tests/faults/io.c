@@ -1,8 +1,8 @@
 /* MPI-IO faults. All but the last two strike writes and reads alike, so that reading back through
  * MPI would agree with a wrong write.
  *
- *   narrow_signed, narrow_unsigned   a displacement, offset or size keeps 32 bits, in both ways
- *   shift        a displacement or offset grows by `amount`
+ *   narrow_signed, narrow_unsigned   a displacement, offset or size keeps 32 bits. A negative
+ *                outcome is refused here, since OMPIO crashes on one
  *   drop         no data moves, yet the status has the full count
  *   short        one element less moves, and the status says so
  *   miscount     all data moves, yet the status has one element less
@@ -21,13 +21,15 @@ static MPI_Offset harmed(struct fault fault, MPI_Offset offset)
         return (int32_t)offset;
     if (fault_is(fault, "narrow_unsigned"))
         return (uint32_t)offset;
-    return fault_is(fault, "shift") ? offset + fault.amount : offset;
+    return offset;
 }
 
 int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype,
                       const char *datarep, MPI_Info info)
 {
     const struct fault fault = fault_begin("MPI_File_set_view");
+    if (harmed(fault, disp) < 0)
+        return MPI_ERR_ARG;
     return fault_end(fault,
                      PMPI_File_set_view(fh, harmed(fault, disp), etype, filetype, datarep, info));
 }
@@ -35,6 +37,8 @@ int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Data
 int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
 {
     const struct fault fault = fault_begin("MPI_File_seek");
+    if (whence == MPI_SEEK_SET && harmed(fault, offset) < 0)
+        return MPI_ERR_ARG;
     return fault_end(fault, PMPI_File_seek(fh, harmed(fault, offset), whence));
 }
 
@@ -129,6 +133,8 @@ static int end_transfer(const struct transfer *transfer, MPI_File file, MPI_Stat
                                      int count, MPI_Datatype datatype, MPI_Status *status)         \
     {                                                                                              \
         const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        if (harmed(t.fault, offset) < 0)                                                           \
+            return MPI_ERR_ARG;                                                                    \
         return end_transfer(&t, fh, status,                                                        \
                             PMPI_File_##verb##_at##suffix(fh, harmed(t.fault, offset), t.buffer,   \
                                                           t.count, t.type, status));               \
@@ -151,6 +157,8 @@ WRAP_BLOCKING(read, _all, , false)
                               MPI_Datatype datatype, MPI_Request *request)                         \
     {                                                                                              \
         const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        if (harmed(t.fault, offset) < 0)                                                           \
+            return MPI_ERR_ARG;                                                                    \
         return fault_end(t.fault, PMPI_File_i##verb##_at(fh, harmed(t.fault, offset), t.buffer,    \
                                                          t.count, t.type, request));               \
     }

@@ -1,6 +1,6 @@
 /* Faults of the file system under the MPI-IO programs' file.
  *
- *   small_disk,call=statvfs    `amount` bytes are free
+ *   small_disk,call=statvfs    `amount` bytes are free in "."
  *   no_holes,call=pwrite       a write past the end takes room for all that it skips */
 #include "fault.h"
 
@@ -26,7 +26,7 @@ int statvfs(const char *path, struct statvfs *status)
         return -1;
     const int outcome = fstatvfs(descriptor, status);
     close(descriptor);
-    if (outcome == 0 && is_planned("small_disk") && strstr(path, "vmb-io-")) {
+    if (outcome == 0 && is_planned("small_disk") && strcmp(path, ".") == 0) {
         const struct fault fault = fault_begin("statvfs");
         if (fault_is(fault, "small_disk"))
             status->f_bavail = (fsblkcnt_t)fault.amount / status->f_frsize;

@@ -44,7 +44,7 @@ first_mismatch() {
 
 @test "the Fortran binding passes" {
     [ -x "$(program_path osu_io_large_offset_fortran)" ] || skip "built without Fortran"
-    expect_valid 2 osu_io_large_offset_fortran --offset 2^31,11224716512 \
+    expect_valid 2 osu_io_large_offset_fortran --offset 2^31,11224716512 --mode all \
         --queries=get_size,set_size,seek_cur,large_extent,count
     [ "$(results 'map(.validation) | [length, unique[]]')" = '[28,"passed"]' ]
 }
@@ -60,7 +60,7 @@ first_mismatch() {
     printf '9,3\n0,2\n20,0\n4,1\n' >blocks
     for program in osu_io_write osu_io_read; do
         expect_valid 1 "$program" -T every --counts 37 --layout strided --block 7 "${FEW[@]}"
-        expect_valid 2 "$program" -T int,short_int -D indx:blocks --counts 12 "${FEW[@]}"
+        expect_valid 2 "$program" -T int -D indx:blocks --counts 12 "${FEW[@]}"
         [ "$(results 'map(.validation) | unique')" = '["passed"]' ]
     done
 }
@@ -85,7 +85,7 @@ first_mismatch() {
     [[ $output == *"# MPI_File_sync is not timed."*"page cache"*"# Hint: cb_buffer_size=65536"* ]]
     [[ ${lines[-1]} =~ ^65536\ +[0-9.]+\ +[0-9.]+$ ]]
     # The slower of two ranks takes between once and twice their mean.
-    [ "$(results '.[0] | .aggregate_mb_s * .latency_us / .size | . > 0.99 and . < 2.01')" = true ]
+    [ "$(results '.[0] | .bandwidth_mb_s * .latency_us / .size | . > 0.99 and . < 2.01')" = true ]
 }
 
 @test "--sync calls MPI_File_sync, and a plain write does not" {

@@ -30,7 +30,7 @@ static int set_up(void **state)
     *state = &fixture;
     const struct io_demand demand = {2 * OFFSET, 4096};
     if (!io_scratch_create(&fixture.scratch, ".", &fixture.error) ||
-        !io_scratch_probe(&fixture.scratch, ".", demand, &fixture.error))
+        !io_scratch_probe(&fixture.scratch, demand, &fixture.error))
         return -1;
     fixture.witness = io_witness_open(&fixture.scratch, &fixture.error);
     return 0;

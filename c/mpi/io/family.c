@@ -42,12 +42,17 @@ struct io_demand io_demand_of(const struct io_placement *placement)
     return (struct io_demand){length, length - placement->offset};
 }
 
-static void arrange_removal(struct io_state *state)
+/* On a full disk, non-blocking writes crash Open MPI and hang MPICH. The disk is still the cause.
+ */
+static void on_sudden_end(void *context)
 {
-    if (state->settings.keep)
-        return;
-    io_scratch_remove_on_signals(&state->scratch);
-    vmb_watchdog_on_exit(io_scratch_remove, &state->scratch);
+    static const char cause[] = "the run ends because no space is left on the disk of --dir\n";
+    const struct io_state *state = context;
+    const bool is_full = io_scratch_disk_is_full(&state->scratch);
+    if (!state->settings.keep)
+        io_scratch_remove(&state->scratch);
+    if (is_full && write(STDERR_FILENO, cause, sizeof cause - 1) > 0)
+        _exit(VMB_RUNTIME);
 }
 
 static bool make_file(struct vmb_run *run, struct io_demand demand)
@@ -58,9 +63,11 @@ static bool make_file(struct vmb_run *run, struct io_demand demand)
     io_check_size_limit(demand, &run->error);
     if (!vmb_agree(run))
         return false;
-    arrange_removal(state);
+    vmb_watchdog_on_exit(on_sudden_end, state);
+    if (!state->settings.keep)
+        io_scratch_remove_on_signals(&state->scratch);
     if (run->job.rank == 0 && io_scratch_create(&state->scratch, folder, &run->error) &&
-        !io_scratch_probe(&state->scratch, folder, demand, &run->error)) {
+        !io_scratch_probe(&state->scratch, demand, &run->error)) {
         io_scratch_remove(&state->scratch);
         state->scratch.path[0] = '\0';
     }

@@ -43,6 +43,7 @@ bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vm
     if (descriptor < 0)
         return vmb_fail(error, VMB_RUNTIME, "--dir: cannot make a file in '%.1024s': %s", folder,
                         strerror(errno));
+    memcpy(scratch->folder, folder, strlen(folder) + 1);
     memcpy(scratch->path, path, strlen(path) + 1);
     close(descriptor);
     return true;
@@ -52,7 +53,7 @@ bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vm
 static uint64_t free_bytes(const struct io_scratch *scratch)
 {
     struct statvfs status;
-    if (statvfs(scratch->path, &status) != 0 || status.f_blocks == 0)
+    if (statvfs(scratch->folder, &status) != 0 || status.f_blocks == 0)
         return UINT64_MAX;
     return vmb_size_product(status.f_bavail, status.f_frsize);
 }
@@ -94,9 +95,9 @@ static bool try_holes(int descriptor, const char *folder, struct io_demand deman
                     vmb_readable_size(demand.length).chars, vmb_readable_size(demand.room).chars);
 }
 
-bool io_scratch_probe(struct io_scratch *scratch, const char *folder, struct io_demand demand,
-                      struct vmb_error *error)
+bool io_scratch_probe(struct io_scratch *scratch, struct io_demand demand, struct vmb_error *error)
 {
+    const char *folder = scratch->folder;
     const uint64_t needed = vmb_size_sum(demand.room, 2 * RESERVE_BYTES);
     const uint64_t available = free_bytes(scratch);
     if (available < needed)
@@ -115,11 +116,10 @@ bool io_scratch_probe(struct io_scratch *scratch, const char *folder, struct io_
     return error->status == VMB_OK;
 }
 
-void io_scratch_remove(void *scratch)
+void io_scratch_remove(const struct io_scratch *scratch)
 {
-    const char *path = ((const struct io_scratch *)scratch)->path;
-    if (path[0])
-        unlink(path);
+    if (scratch->path[0])
+        unlink(scratch->path);
 }
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};

@@ -10,7 +10,8 @@
 /* Plain bytes, so that the rank that makes the file can send it to the others. */
 struct io_scratch {
     char path[PATH_MAX]; /* empty while there is no file */
-    bool tells_holes;    /* SEEK_DATA skips them */
+    char folder[PATH_MAX];
+    bool tells_holes; /* SEEK_DATA skips them */
 };
 
 struct io_demand {
@@ -22,12 +23,11 @@ struct io_demand {
 bool io_check_size_limit(struct io_demand demand, struct vmb_error *error);
 bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vmb_error *error);
 /* Refuses a file system without the room, the length or holes. Leaves the file empty. */
-bool io_scratch_probe(struct io_scratch *scratch, const char *folder, struct io_demand demand,
-                      struct vmb_error *error);
+bool io_scratch_probe(struct io_scratch *scratch, struct io_demand demand, struct vmb_error *error);
 bool io_scratch_disk_is_full(const struct io_scratch *scratch);
 
-/* Async-signal-safe. `scratch` is a struct io_scratch. */
-void io_scratch_remove(void *scratch);
+/* Async-signal-safe. */
+void io_scratch_remove(const struct io_scratch *scratch);
 /* Until io_scratch_restore_signals(), a signal that asks the process to end removes the file. */
 void io_scratch_remove_on_signals(struct io_scratch *scratch);
 void io_scratch_restore_signals(void);

@@ -87,7 +87,7 @@ static void measure(struct vmb_run *run, const struct vmb_case *item, struct vmb
     vmb_row_key(&result->columns, "# Size", item->size);
     vmb_row_figure(&result->columns, "Avg Latency(us)", result->timing.seconds * 1e6);
     vmb_row_figure(&result->columns, "Bandwidth (MB/s)", bandwidth);
-    vmb_record_real(&result->fields, "aggregate_mb_s", bandwidth);
+    vmb_record_real(&result->fields, "bandwidth_mb_s", bandwidth);
     vmb_message_report(run, &message, result);
     vmb_message_close(&message);
 }
