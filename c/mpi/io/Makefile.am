@@ -4,7 +4,7 @@ noinst_LIBRARIES = libio.a
 libio_a_SOURCES = \
 	binding.h binding_c.c dense.c family.c family.h file.c file.h offset_engine.c offset_rows.h \
 	payload.c payload.h placement.c placement.h queries.c scratch.c scratch.h settings.c \
-	settings.h size_engine.c transfer.c transfer.h witness.c witness.h
+	settings.h signals.c signals.h size_engine.c transfer.c transfer.h witness.c witness.h
 
 iodir = $(omb_root)/mpi/io
 io_PROGRAMS = osu_io_write osu_io_read osu_io_large_offset

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "run/watchdog.h"
+#include "signals.h"
 #include "witness.h"
 
 #include <errno.h>
@@ -65,7 +66,7 @@ static bool make_file(struct vmb_run *run, struct io_demand demand)
         return false;
     vmb_watchdog_on_exit(on_sudden_end, state);
     if (!state->settings.keep)
-        io_scratch_remove_on_signals(&state->scratch);
+        io_remove_on_signals(&state->scratch);
     if (run->job.rank == 0 && io_scratch_create(&state->scratch, folder, &run->error) &&
         !io_scratch_probe(&state->scratch, demand, &run->error)) {
         io_scratch_remove(&state->scratch);
@@ -104,7 +105,7 @@ void io_close(struct vmb_run *run)
     struct io_state *state = run->state;
     if (run->job.rank == 0 && !state->settings.keep)
         io_scratch_remove(&state->scratch);
-    io_scratch_restore_signals();
+    io_restore_signals();
     vmb_watchdog_on_exit(NULL, NULL);
     vmb_buffer_release(&state->buffer);
     vmb_words_free(&state->titles);

@@ -121,39 +121,3 @@ void io_scratch_remove(const struct io_scratch *scratch)
     if (scratch->path[0])
         unlink(scratch->path);
 }
-
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
-
-/* A signal handler takes no argument of ours. */
-static struct {
-    struct io_scratch *scratch;
-    struct sigaction previous[VMB_LENGTH(ending_signals)];
-} at_signal;
-
-void io_scratch_restore_signals(void)
-{
-    for (size_t i = 0; at_signal.scratch && i < VMB_LENGTH(ending_signals); i++)
-        sigaction(ending_signals[i], &at_signal.previous[i], NULL);
-}
-
-static void on_ending_signal(int number)
-{
-    io_scratch_remove(at_signal.scratch);
-    io_scratch_restore_signals();
-    raise(number);
-}
-
-void io_scratch_remove_on_signals(struct io_scratch *scratch)
-{
-    const struct sigaction action = {.sa_handler = on_ending_signal};
-    for (size_t i = 0; i < VMB_LENGTH(ending_signals); i++)
-        sigaction(ending_signals[i], NULL, &at_signal.previous[i]);
-    at_signal.scratch = scratch;
-    for (size_t i = 0; i < VMB_LENGTH(ending_signals); i++) {
-        const bool ends = ending_signals[i] == SIGINT || ending_signals[i] == SIGTERM;
-        /* A library's handler for one of the others may let the process live on. */
-        if (at_signal.previous[i].sa_handler == SIG_DFL ||
-            (ends && at_signal.previous[i].sa_handler != SIG_IGN))
-            sigaction(ending_signals[i], &action, NULL);
-    }
-}

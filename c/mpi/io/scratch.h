@@ -1,4 +1,4 @@
-/* The run's one sparse file: made under a new name, tried out, and removed however the run ends. */
+/* The run's one sparse file: made under a new name, and tried out before use. */
 #ifndef VMB_IO_SCRATCH_H
 #define VMB_IO_SCRATCH_H
 
@@ -28,8 +28,5 @@ bool io_scratch_disk_is_full(const struct io_scratch *scratch);
 
 /* Async-signal-safe. */
 void io_scratch_remove(const struct io_scratch *scratch);
-/* Until io_scratch_restore_signals(), a signal that asks the process to end removes the file. */
-void io_scratch_remove_on_signals(struct io_scratch *scratch);
-void io_scratch_restore_signals(void);
 
 #endif
