@@ -8,4 +8,4 @@ TESTS += one_sided.bats one_sided_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
 TESTS += io.bats io_files.bats
 
-EXTRA_DIST = $(TESTS) check_schema.py expected-failures.json helpers.bash unexpected.jq
+EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl expected-failures.json helpers.bash unexpected.jq

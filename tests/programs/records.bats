@@ -75,3 +75,11 @@ print(json.loads(rows[0]["details"])["settings"]["output"], float(rows[1]["bandw
     launch_with_fault error,call=MPI_Get 2 osu_get_latency -m 16:16
     [ "$status" -eq 3 ]
 }
+
+@test "files of format 1 still fit the schema and open in vmb" {
+    python=$(python_with jsonschema) || skip "no Python with jsonschema"
+    sample=$BATS_TEST_DIRNAME/format-1.jsonl
+    "$python" "$BATS_TEST_DIRNAME/check_schema.py" "$SOURCE/docs/records.schema.json" "$sample"
+    run "$BUILD/scripts/vmb" compare "$sample" "$sample"
+    [[ $output == *osu_put_latency*failed*passed* ]]
+}
