@@ -8,3 +8,4 @@ libvmb_faults_so_SOURCES = fault.c fault.h
 libvmb_faults_so_SOURCES += pt2pt.c
 libvmb_faults_so_SOURCES += one_sided.c
 libvmb_faults_so_SOURCES += io.c io_disk.c
+libvmb_faults_so_SOURCES += collective.c collective_user_op.c
