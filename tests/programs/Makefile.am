@@ -4,8 +4,11 @@ AM_TESTS_ENVIRONMENT = export BUILD='$(abs_top_builddir)' SOURCE='$(abs_top_srcd
 
 TESTS =
 TESTS += command_line.bats records.bats
+TESTS += collective.bats collective_faults.bats user_op.bats
 TESTS += one_sided.bats one_sided_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
 TESTS += io.bats io_files.bats
 
 EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl expected-failures.json helpers.bash unexpected.jq
+EXTRA_DIST = $(TESTS) check_schema.py expected-failures.json helpers.bash unexpected.jq
+EXTRA_DIST += collective.bash
