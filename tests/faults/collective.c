@@ -238,6 +238,6 @@ WRAP(Neighbor_alltoallv, Ineighbor_alltoallv, V, V, COMM, VARIED(ALL))
 WRAP(Neighbor_alltoallw, Ineighbor_alltoallw, WIDE, WIDE, COMM,
      typed(s, r, ALL, r_counts, NULL, r_at, r_type))
 WRAP_FORMS(Bcast, Ibcast, (EVEN_P(void *, r), ROOT_P), (EVEN_A(r), ROOT_A),
-           even(r, r, 1, r_count, r_type))
+           even(r, r, rank_in(comm) != root, r_count, r_type))
 WRAP_FORMS(Barrier, Ibarrier, (COMM_P), (COMM_A), (struct target){.send = MPI_IN_PLACE})
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

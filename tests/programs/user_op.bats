@@ -18,8 +18,12 @@ load collective
 
 @test "the other reductions take user ops" {
     local name
-    for name in exscan reduce reduce_scatter{,_block} scan; do
+    for name in exscan reduce reduce_scatter scan; do
         expect_valid 2 "osu_$name" --user-op all --counts 2,17 "${FEW[@]}"
+    done
+    # Apart, so that an op that crashes some libraries does not hide the rest.
+    for name in sum,pivot,matmul,gapped-sum,gapped-offset-sum gapped-{,offset-}ordered; do
+        expect_valid 2 osu_reduce_scatter_block --user-op "$name" --counts 2,17 "${FEW[@]}"
     done
 }
 
