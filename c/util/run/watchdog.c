@@ -102,6 +102,9 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     (void)written;
     clean_up();
     restore_signals();
+    /* The library's own handler comes next, and can wait forever on a damaged heap's lock. */
+    signal(SIGALRM, SIG_DFL);
+    alarm(5);
     if (info->si_code <= 0) /* sent, not a fault that will come again by itself */
         raise(number);
 }
