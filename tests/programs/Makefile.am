@@ -10,5 +10,4 @@ TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
 TESTS += io.bats io_files.bats
 
 EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl expected-failures.json helpers.bash unexpected.jq
-EXTRA_DIST = $(TESTS) check_schema.py expected-failures.json helpers.bash unexpected.jq
 EXTRA_DIST += collective.bash
