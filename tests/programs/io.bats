@@ -49,6 +49,12 @@ first_mismatch() {
     [ "$(results 'map(.validation) | [length, unique[]]')" = '[28,"passed"]' ]
 }
 
+@test "the ILP64 binding passes below 2^31, where no library narrows" {
+    [ -x "$(program_path osu_io_large_offset_ilp64)" ] || skip "built without --with-mpi-ilp64"
+    expect_valid 2 osu_io_large_offset_ilp64 --offset 1G --mode all --etype all
+    [ "$(results 'map(.validation) | [length, unique[]]')" = '[18,"passed"]' ]
+}
+
 @test "writes and reads pass in every layout, with gaps and a last short block" {
     for program in osu_io_write osu_io_read; do
         expect_valid 2 "$program" "${EVERY_METHOD[@]}" --layout all -m 1,2500 "${FEW[@]}"
