@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .jobs import Case, list_cases
-from .runner import FAILURES, Kind, Outcome, Runner
+from .runner import Kind, Outcome, Runner
 
+_EARLY_ENDS = (Kind.ERROR, Kind.CRASH, Kind.HANG)  # one fault can show as any of these
 _EARLIER_SUSPECTS = 3
 _CASES_TRIED_OF_A_FINDING = 3
 
@@ -48,7 +49,7 @@ class Confirmer:
         cases = list_cases(job)
         skip = cases.index(case) if case in cases else 0
         command = job.command(self._runner.launcher, skip)
-        wanted = FAILURES if outcome.kind in FAILURES else (outcome.kind,)
+        wanted = _EARLY_ENDS if outcome.kind in _EARLY_ENDS else (outcome.kind,)
         for again in self._runner.run(self._name(outcome, command), job, cases, skip):
             if again.case != cases[skip]:
                 break
@@ -71,14 +72,15 @@ class Confirmer:
         """For a launch that ended early: which case does that on its own?"""
         earlier = outcome.job_cases[outcome.skipped : outcome.job_cases.index(outcome.case)]
         for case in [outcome.case, *reversed(earlier[-_EARLIER_SUSPECTS:])]:
-            evidence = self._alone(outcome, case)
-            if evidence and (case == outcome.case or evidence.outcome.kind is not Kind.WRONG):
+            if evidence := self._alone(outcome, case):
                 return evidence
         return self._in_launch(outcome)
 
     def confirm(self, outcomes: Sequence[Outcome]) -> Evidence:
         """The simplest of a finding's cases that happens again."""
-        simplest = sorted(outcomes, key=lambda one: (one.job.ranks, one.case.size))
+        simplest = list(outcomes)  # the first early end is the one that `blame` traced
+        if outcomes[0].kind not in _EARLY_ENDS:
+            simplest.sort(key=lambda one: (one.job.ranks, one.case.size))
         by_job = {one.job: one for one in reversed(simplest)}
         tried = [one for one in simplest if by_job[one.job] is one][:_CASES_TRIED_OF_A_FINDING]
         for outcome in tried:

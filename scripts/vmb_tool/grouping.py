@@ -68,7 +68,8 @@ def _listed(values: Iterable[object]) -> str:
 def _mismatch_text(outcome: Outcome) -> str:
     mismatch = (outcome.result or {}).get("mismatch")
     if not mismatch:
-        return f"{outcome.case}: {_plain_reason(outcome)}"
+        reason = _plain_reason(outcome)
+        return reason if f"size {outcome.case.size}" in reason else f"{outcome.case}: {reason}"
     if mismatch.get("wrong_elements") == 0:
         return f"{outcome.case}: {mismatch.get('what')}"
     names = ("index", "inputs", "expected", "observed")

@@ -30,7 +30,8 @@ class Case(NamedTuple):
         return named[1] if named else None
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.datatype, self.op, f"size {self.size}", self.variant]))
+        variant = self.variant and f"({self.variant.rstrip('.')})"
+        return " ".join(filter(None, [self.datatype, self.op, f"size {self.size}", variant]))
 
 
 @dataclass(frozen=True)
