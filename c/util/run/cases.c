@@ -112,11 +112,11 @@ bool vmb_plan_cases(struct vmb_run *run)
     }
     const uint64_t largest = sizes.size[sizes.count - 1];
     free(sizes.size);
-    if (run->cases.count > 0 || !types.type[0])
+    if (!types.type[0])
         return true;
     if (!any_legal)
         return refuse_pair(run, types.type[0], ops.op[0]);
-    if (run->cases.count > 0 || !types.type[0])
+    if (run->cases.count > 0)
         return some_case_holds_derived_type(run);
     return vmb_fail(&run->error, VMB_USAGE,
                     "-m (--message-size): nothing to measure, since '%" PRIu64
