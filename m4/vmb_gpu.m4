@@ -107,7 +107,10 @@ AC_DEFUN([VMB_GPU_QUERY], [
 ])
 
 AC_DEFUN([VMB_CUDA], [
-  VMB_GPU_ROOT([${NVCC:-${with_cuda_binpath:+$with_cuda_binpath/}nvcc}], ["$with_cuda"])
+  # The nvcc on PATH may be a script that lives outside the toolkit.
+  vmb_dir=`${NVCC:-${with_cuda_binpath:+$with_cuda_binpath/}nvcc} --dryrun -E conftest.cu 2>&1 |
+    sed -n 's/^.. _HERE_=//p'`
+  VMB_GPU_ROOT(["$vmb_dir/nvcc"], ["$with_cuda"])
   : "${vmb_root:=${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}}"
   vmb_target=$vmb_root/targets/`uname -m | sed s/aarch64/sbsa/`-linux
   VMB_GPU_RUNTIME([cuda_runtime_api.h], [cudart], [cudaGetDeviceCount],

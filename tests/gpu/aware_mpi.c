@@ -31,12 +31,11 @@ typedef int mpi_function(WORDS);
     WRAP(name) WRAP(I##lower) WRAP(name##_init) WRAP_ONE(MPIX_##name##_init)
 /* Fortran bindings may go straight to PMPI. */
 #define FILE_CALL(name) WRAP(File_##name) WRAP_ONE(mpi_file_##name##_)
-#define FILE_VERB(verb)                                                                            \
-    FILE_CALL(verb)                                                                                \
-    FILE_CALL(verb##_all) FILE_CALL(verb##_at) FILE_CALL(verb##_at_all) FILE_CALL(verb##_shared)   \
-        FILE_CALL(verb##_ordered)
-
 /* clang-format off */
+#define FILE_VERB(verb)                                                                            \
+    FILE_CALL(verb) FILE_CALL(verb##_all) FILE_CALL(verb##_at) FILE_CALL(verb##_at_all)            \
+    FILE_CALL(verb##_shared) FILE_CALL(verb##_ordered)
+
 WRAP(Send) WRAP(Recv) WRAP(Isend) WRAP(Irecv) WRAP(Send_init) WRAP(Recv_init) WRAP(Sendrecv)
 WRAP(Psend_init) WRAP(Precv_init)
 WRAP(Put) WRAP(Get) WRAP(Accumulate) WRAP(Get_accumulate) WRAP(Fetch_and_op) WRAP(Compare_and_swap)

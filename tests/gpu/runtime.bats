@@ -50,6 +50,14 @@ devices() {
     [ "$(devices)" = "[\"host\",\"$GPU:1 Stand-in (0000:01:00.0)\"]" ]
 }
 
+@test "with more ranks, the sides are origins and target, or the two ends of each pair" {
+    with_aware_mpi
+    passes 4 osu_fop_latency "${BRIEFLY[@]}" D H
+    [ "$(devices | jq -c 'map(. == "host")')" = '[false,false,false,true]' ]
+    passes 3 osu_multi_lat -m 8:8 "${BRIEFLY[@]}" D H
+    [ "$(devices | jq -c 'map(. == "host")')" = '[false,false,true]' ]
+}
+
 @test "managed pages go back to their side after each fill and check" {
     with_aware_mpi
     passes 2 osu_latency -m 4096:4096 "${BRIEFLY[@]}" MH MD

@@ -120,7 +120,7 @@ static void close_buffers(struct vmb_run *run)
 const struct vmb_engine rma_engine = {
     .options = rma_options,
     .state_size = sizeof(struct rma_state),
-    .has_sides = true,
+    .sides = VMB_LAST_RANK_APART,
     .plan = plan,
     .configure = configure,
     .footprint = footprint,

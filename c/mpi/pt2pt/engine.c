@@ -193,7 +193,7 @@ static void print_heading(const struct vmb_run *run, bool is_first)
 const struct vmb_engine pt2pt_engine = {
     .options = pt2pt_options,
     .state_size = sizeof(struct pt2pt_settings),
-    .has_sides = true,
+    .sides = VMB_HALVES,
     .plan = plan,
     .configure = configure,
     .footprint = footprint,

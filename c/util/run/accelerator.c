@@ -92,7 +92,7 @@ static bool read_words(struct vmb_run *run)
                             "and M, and -z takes its list attached, as in -z50,95",
                             words->word[i]);
         /* Harnesses pass "D D" to builds without GPU support, and expect host memory. */
-        if (vmb_gpu() && run->program->engine->has_sides)
+        if (vmb_gpu() && run->program->engine->sides != VMB_ONE_SIDE)
             run->accelerator.side[i] = memory_at((enum place)place, run->accelerator.chosen);
     }
     return true;
@@ -156,10 +156,16 @@ static bool check_mpi_support(struct vmb_run *run, bool speaks)
     return true;
 }
 
+/* The lowest rank of the second side. */
+static int second_side(const struct vmb_run *run)
+{
+    return run->program->engine->sides == VMB_HALVES ? (run->job.ranks + 1) / 2 : run->job.ranks - 1;
+}
+
 bool vmb_accelerator_place(struct vmb_run *run, struct vmb_placement *placement)
 {
     const struct vmb_accelerator *accelerator = &run->accelerator;
-    const struct vmb_memory *memory = accelerator->side[2 * run->job.rank >= run->job.ranks];
+    const struct vmb_memory *memory = accelerator->side[run->job.rank >= second_side(run)];
     *placement = (struct vmb_placement){.memory = memory, .bounce = &vmb_host_memory};
     if (memory->is_host)
         return true;
@@ -187,12 +193,13 @@ void vmb_accelerator_print(const struct vmb_run *run)
     const char *first = accelerator->side[0]->label, *second = accelerator->side[1]->label;
     if (!vmb_accelerator_in_use(accelerator) && !accelerator->chosen)
         return;
-    if (!run->program->engine->has_sides)
+    if (run->program->engine->sides == VMB_ONE_SIDE)
         printf("# Memory on %s\n", first);
     else if (run->job.ranks == 2)
         printf("# Rank 0 Memory on %s and Rank 1 Memory on %s\n", first, second);
     else
-        printf("# First Half of Ranks Memory on %s and Second Half Memory on %s\n", first, second);
+        printf("# Memory on %s below Rank %d, and on %s from there\n", first, second_side(run),
+               second);
     if (accelerator->staged)
         printf("# Staging: through pinned host memory, inside the timed span\n");
 }

@@ -11,13 +11,19 @@ enum vmb_check_place {
     VMB_CHECK_ON_HOST,
 };
 
+/* How the two words divide a family's ranks. */
+enum vmb_sides {
+    VMB_ONE_SIDE, /* they have no effect */
+    VMB_HALVES,
+    VMB_LAST_RANK_APART,
+};
+
 struct vmb_accelerator {
     const struct vmb_memory *chosen; /* by -d; NULL without it */
     enum vmb_check_place check_on;
     bool staged, assumes_gpu_aware;
 
     const char *tag; /* for the title: "" or "-CUDA" */
-    /* Of the first and of the second half of the ranks. Collectives use one kind for both. */
     const struct vmb_memory *side[2];
     struct vmb_device device;
     bool knows_local_rank;

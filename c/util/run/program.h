@@ -66,7 +66,7 @@ struct vmb_run {
 struct vmb_engine {
     const struct vmb_option *options;
     size_t state_size;
-    bool has_sides; /* two H, D or M words place the buffers of each half of the ranks */
+    enum vmb_sides sides;
     /* Before MPI starts: checks the options, and may edit run->cases. */
     bool (*plan)(struct vmb_run *run);
     /* Checks the job, such as its rank count, and may drop cases. Allocates no message buffer. */
