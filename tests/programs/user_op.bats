@@ -36,6 +36,7 @@ load collective
         --user-op all -m 480:480 --keep-going --output out.jsonl "${FEW[@]}"
     [ "$(results 'map(select(.validation == "failed").user_op)')" = \
         '["matmul","gapped-ordered","gapped-offset-ordered"]' ]
+    [[ $(results '.[2].mismatch.repeat') == *" --keep-going -m 480:480 "*" --user-op matmul" ]]
 }
 
 @test "one wrong bit fails every op, be it in data or in a hole" {

@@ -75,9 +75,9 @@ void vmb_merge_verdicts(struct vmb_run *run, const struct vmb_case *item,
 static void describe_repeat(const struct vmb_run *run, const struct vmb_case *item,
                             const struct vmb_result *result, struct vmb_text *text)
 {
-    static const char *const replaced[] = {"message-size", "counts", "type",       "op",
-                                           "iterations",   "warmup", "skip-cases", "output",
-                                           "validation",   NULL};
+    static const char *const replaced[] = {"message-size", "counts",  "type",       "op",
+                                           "iterations",   "warmup",  "skip-cases", "output",
+                                           "validation",   "user-op", NULL};
     const unsigned features = run->program->features;
     vmb_text_add(text, "mpiexec -n %d", run->job.ranks);
     vmb_text_add_shell_word(text, run->argv[0]);

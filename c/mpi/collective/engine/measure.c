@@ -27,23 +27,28 @@ static const char *open_message(struct vmb_trial *trial)
     return skipped;
 }
 
+static void make_block_one_element(struct vmb_trial *trial)
+{
+    struct vmb_message *message = &trial->message;
+    message->datatype = vmb_large_contiguous_type(message->datatype, message->count);
+    message->owns_datatype = true;
+    message->count = 1;
+    trial->extent = message->span;
+}
+
 /* Collective. Past INT_MAX, takes the _c call, or else makes each block one element. */
 static bool fit_counts(struct vmb_trial *trial)
 {
     const struct vmb_root_choice *root = &trial->state->options.root;
     struct vmb_run *run = trial->run;
-    struct vmb_message *message = &trial->message;
     vmb_trial_aim(trial, root->rotates ? run->job.rank : root->fixed);
     if (vmb_job_first_rank(&run->job, vmb_arguments_overflow(trial)) < 0)
         return true;
     if (VMB_HAVE_LARGE_COUNTS) {
         trial->arguments.large = true;
     } else if (!(trial->traits & (VMB_REDUCES | VMB_PEER_TYPES)) && !trial->place.uneven &&
-               !message->owns_datatype) {
-        message->datatype = vmb_large_contiguous_type(message->datatype, message->count);
-        message->owns_datatype = true;
-        message->count = 1;
-        trial->extent = message->span;
+               !trial->message.owns_datatype) {
+        make_block_one_element(trial);
     } else {
         return vmb_fail(&run->error, VMB_UNSUPPORTED,
                         "size %" PRIu64 " takes a count or displacement past INT_MAX, and this "

@@ -135,6 +135,7 @@ void vmb_user_op_report(const struct vmb_trial *trial, struct vmb_result *result
     vmb_record_integer(fields, "user_op_longest", vmb_job_max(job, bound.longest));
     vmb_record_integer(fields, "user_op_zero_length", vmb_job_sum(job, bound.empty_calls));
     vmb_record_integer(fields, "user_op_wrong_datatype", vmb_job_sum(job, bound.wrong_datatypes));
+    vmb_text_add(&result->repeat, "--user-op %s", bound.element.op->name);
     judge(trial);
 }
 
