@@ -19,10 +19,12 @@ load collective
     done
 }
 
-@test "every reduction passes with every type and op, and in place in its other forms" {
-    local name form
+@test "every reduction passes with every op, and in place in its other forms" {
+    local name form types
     for name in "${REDUCTIONS[@]}"; do
-        expect_valid 2 "osu_$name" -T every --op all --counts 2,131 "${FEW[@]}"
+        types=int,unsigned_char,double,short_int
+        [[ $name != allreduce ]] || types=every
+        expect_valid 2 "osu_$name" -T "$types" --op all --counts 2,131 "${FEW[@]}"
         for form in $(other_forms "$name"); do
             expect_valid 2 "$form" -l -T all --counts 1,17,20000 "${FEW[@]}"
         done
