@@ -17,13 +17,15 @@ load collective
 }
 
 @test "the other reductions take user ops" {
-    local name
-    for name in exscan reduce reduce_scatter scan; do
+    local name program
+    for name in exscan reduce scan; do
         expect_valid 2 "osu_$name" --user-op all --counts 2,17 "${FEW[@]}"
     done
     # Apart, so that an op that crashes some libraries does not hide the rest.
     for name in sum,pivot,matmul,gapped-sum,gapped-offset-sum gapped-{,offset-}ordered; do
-        expect_valid 2 osu_reduce_scatter_block --user-op "$name" --counts 2,17 "${FEW[@]}"
+        for program in osu_reduce_scatter{,_block}; do
+            expect_valid 2 "$program" --user-op "$name" --counts 2,17 "${FEW[@]}"
+        done
     done
 }
 
