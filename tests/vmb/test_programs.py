@@ -78,6 +78,7 @@ class RealProgramTest(VmbTest):
 
     def test_check_finds_a_wrong_bit(self):
         words = ("osu_get_bw", "--ranks", "2", "--junit", "junit.xml")
-        text = self.launch("check", *words, fault="corrupt,call=MPI_Get", status=1).stdout
+        fault = "corrupt-fetched,call=MPI_Get"
+        text = self.launch("check", *words, fault=fault, status=1).stdout
         self.assertRegex(text, r"(?s)Wrong results.*window create.*MPI_Get.*expected.*alone")
         self.assertIn("<failure", (self.folder / "junit.xml").read_text())
