@@ -159,7 +159,8 @@ static bool check_mpi_support(struct vmb_run *run, bool speaks)
 /* The lowest rank of the second side. */
 static int second_side(const struct vmb_run *run)
 {
-    return run->program->engine->sides == VMB_HALVES ? (run->job.ranks + 1) / 2 : run->job.ranks - 1;
+    return run->program->engine->sides == VMB_HALVES ? (run->job.ranks + 1) / 2
+                                                     : run->job.ranks - 1;
 }
 
 bool vmb_accelerator_place(struct vmb_run *run, struct vmb_placement *placement)
