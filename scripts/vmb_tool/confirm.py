@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .jobs import Case, list_cases
+from .records import CONFIRMATION_PREFIX
 from .runner import Kind, Outcome, Runner
 
 _EARLY_ENDS = (Kind.ERROR, Kind.CRASH, Kind.HANG)  # one fault can show as any of these
@@ -19,6 +20,7 @@ _CASES_TRIED_OF_A_FINDING = 3
 class Repeats(str, enum.Enum):
     ALONE = "yes, alone in a fresh process"
     IN_LAUNCH = "yes, but only after the earlier cases of its launch"
+    AS_EARLY_END = "yes: alone in a fresh process, it ends the launch instead"
     NO = "no: it did not happen again, so it may be a race"
 
 
@@ -36,7 +38,7 @@ class Confirmer:
     def _name(self, outcome: Outcome, command: Sequence[str]) -> str:
         """The same command gets the same name, so the store runs it only once."""
         digest = hashlib.sha256(ascii(shlex.join(command)).encode()).hexdigest()[:10]
-        return f"confirm-{outcome.job.program.name}-{digest}"
+        return f"{CONFIRMATION_PREFIX}{outcome.job.program.name}-{digest}"
 
     def _alone(self, outcome: Outcome, case: Case) -> Evidence | None:
         job = outcome.job.narrowed_to(case)
@@ -55,6 +57,8 @@ class Confirmer:
                 break
             if again.kind in wanted:
                 return Evidence(again, Repeats.ALONE, command)
+            if outcome.kind is Kind.WRONG and again.kind in _EARLY_ENDS:
+                return Evidence(outcome, Repeats.AS_EARLY_END, command)
         return None
 
     def _in_launch(self, outcome: Outcome) -> Evidence:

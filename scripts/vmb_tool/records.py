@@ -10,6 +10,7 @@ from typing import Any
 from .errors import VmbError
 
 FORMAT_VERSION = 1
+CONFIRMATION_PREFIX = "confirm-"  # of files whose rows only repeat those of another
 Record = dict[str, Any]
 
 _NUMBER = (int, float)

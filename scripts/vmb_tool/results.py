@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .errors import VmbError, note
 from .omb_text import parse_omb_text
-from .records import Record, Run, parse_records, read_text
+from .records import CONFIRMATION_PREFIX, Record, Run, parse_records, read_text
 
 # From best to worst.
 VERDICTS = ("off", "skipped", "passed", "warning", "failed")
@@ -77,6 +77,7 @@ def load_runs(path: Path) -> list[Run]:
         if not everything:
             raise VmbError(f"{path} is an empty folder")
         files = [file for file in everything if file.suffix == ".jsonl"] or everything
+        files = [file for file in files if not file.name.startswith(CONFIRMATION_PREFIX)]
     runs = [run for file in files for run in _read_file(file)]
     if not any(run.results for run in runs):
         raise VmbError(

@@ -1,6 +1,5 @@
 """vmb with the real programs of the build tree in $VMB_BUILD, and with the fault library."""
 
-import json
 import os
 import shlex
 import subprocess
@@ -45,7 +44,7 @@ class RealProgramTest(VmbTest):
         wanted = Namespace(ranks=[2, 3, 4], memory=[], large=True, dir=None, program_options=[])
         jobs = plan_jobs(programs, wanted)
         self.assertEqual({job.program for job in jobs}, set(programs))
-        for job in jobs:
+        for job in {(job.program, *job.arguments): job for job in jobs}.values():
             last = list_cases(job)[-1]
             self.assertIn(last, list_cases(job.narrowed_to(last)), str(job))
 
@@ -69,12 +68,11 @@ class RealProgramTest(VmbTest):
     def test_check_passes_a_right_library(self):
         self.assertIn("PASSED", self.launch("check", "osu_bw", "--ranks", "2").stdout)
 
-    def test_check_names_a_crash_and_goes_on(self):
-        words = ("osu_barrier,osu_hello", "--ranks", "2")
-        text = self.launch("check", *words, fault="crash,call=MPI_Barrier,at=2", status=1).stdout
-        self.assertRegex(text, r"(?s)Crashes.*crashed in MPI_Barrier.*alone.*1 passed")
-        (finding,) = json.loads((self.folder / "out/findings.json").read_text())["findings"]
-        self.assertTrue(finding["fails"])
+    def test_sweep_names_a_crash_and_goes_on(self):
+        words = ("put_latency", "-m", "16:64", "--", "-i", "2", "-x", "0")
+        answer = self.launch("sweep", *words, fault="crash,call=MPI_Put,at=3", status=1)
+        self.assertIn("crashed in MPI_Put, size 32", answer.stderr)
+        self.assertEqual([result["size"] for result in self.results()], [16, 64])
 
     def test_check_finds_a_wrong_bit(self):
         words = ("osu_get_bw", "--ranks", "2", "--junit", "junit.xml")
