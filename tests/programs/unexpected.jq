@@ -12,7 +12,7 @@
 | map(select(.record == "result") | .size_mod_16 = .size % 16) as $results
 | ($results | map(select(.validation == "failed"))) as $failed
 | if $run == null then "no run record; status \($status)"
-  elif last.record != "end" or (last.message // "" | test("MPI error")) then
+  elif last.record != "end" or ($status > 4 and $status != 77) or (last.message // "" | test("MPI error")) then
     select(any($entries[]; .ends_launch and covers({})) | not) | "the launch died; status \($status)"
   elif $status != (if $failed == [] then 0 else 1 end) then "status \($status): \(last.message)"
   elif all($results[]; .checked_calls == 0) then "nothing was checked"
