@@ -2,7 +2,8 @@
 #
 # An entry of expected-failures.json covers a result if `library` matches the MPI library, and each
 # pattern in `where` matches the whole of that field of the result or, failing that, of the run's
-# settings (`size_mod_16` counts as a field). An entry with "ends_launch" also covers a launch that died after its last record.
+# settings (`size_mod_16` counts as a field). An entry with "ends_launch" covers instead a launch
+# that died.
 (map(select(.record == "run")) | first) as $run
 | def covers($result):
     all(.where | to_entries[];
