@@ -151,12 +151,19 @@ int MPI_Start(MPI_Request *request)
     STRIKE("MPI_Start", persistent.target, PMPI_Start(request), request);
 }
 
+/* MPICH 4.0 hangs on a persistent collective that was never started, so `early` hands out this. */
+__attribute__((unused)) static int idle_request(MPI_Request *request)
+{
+    return PMPI_Send_init(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_SELF, request);
+}
+
 #define LIST(...) __VA_ARGS__
 
 #define WRAP_INIT_AS(function, parameters, arguments, where)                                       \
     int function(LIST parameters, MPI_Info info, MPI_Request *request)                             \
     {                                                                                              \
-        const int code = P##function(LIST arguments, info, request);                               \
+        const int code = fault_planned("early") ? idle_request(request)                            \
+                                                : P##function(LIST arguments, info, request);      \
         persistent.exists = true;                                                                  \
         persistent.request = *request;                                                             \
         persistent.target = where;                                                                 \

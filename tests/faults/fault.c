@@ -80,6 +80,8 @@ bool fault_is(struct fault fault, const char *kind)
 
 bool fault_planned(const char *kind)
 {
+    if (!plan.is_read)
+        read_plan();
     return strcmp(plan.kind, kind) == 0;
 }
 
