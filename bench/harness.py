@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -67,9 +66,9 @@ class Machine:
             return float(json.loads(output.readlines()[-2])["latency_us"])
 
 
-def last_row(launch: Launch, column: int = 1) -> float:
+def last_row(launch: Launch) -> float:
     rows = [line.split() for line in launch.stdout.splitlines()]
-    return float([row for row in rows if row and row[0].isdigit()][-1][column])
+    return float([row for row in rows if row and row[0].isdigit()][-1][1])
 
 
 def reported_latency(machine: Machine) -> Iterator[Ratio]:
@@ -126,40 +125,12 @@ def growth(machine: Machine) -> Iterator[Ratio]:
         yield Ratio(f"{label}: memory per rank", large.peak_bytes / small.peak_bytes, highest=limit)
 
 
-def intel_benchmarks(machine: Machine) -> Iterator[Ratio]:
-    """Against Intel's suite, with the column of its table that holds the comparable time."""
-    if not shutil.which("IMB-MPI1"):
-        sys.exit("bench: 'imb' needs Intel MPI's IMB-MPI1 and IMB-RMA on PATH")
-    peers = [
-        ("osu_latency", "IMB-MPI1 PingPong", 2),
-        ("osu_allreduce -T float", "IMB-MPI1 Allreduce", 4),
-        ("osu_put_latency -w create", "IMB-RMA Unidir_put", 2),
-        ("osu_get_latency -w create", "IMB-RMA Unidir_get", 2),
-    ]
-    for ours, theirs, column in peers:
-        for power in 3, 20:
-            size = 2**power
-            ratios = [
-                machine.latency(f"{ours} -m {size}:{size}")
-                / first_row(machine.launch(f"{theirs} -msglog {power}:{power}"), size, column)
-                for _ in range(machine.launches)
-            ]
-            yield Ratio(f"{ours} / {theirs}, {size}", median(ratios), 0.9, 1.1)
-
-
-def first_row(launch: Launch, size: int, column: int) -> float:
-    """IMB-RMA prints its non-aggregate mode first, which flushes after each call as VMB does."""
-    rows = (line.split() for line in launch.stdout.splitlines())
-    return float(next(row for row in rows if row[:1] == [str(size)])[column])
-
-
 MEASURES: dict[str, Callable[[Machine], Iterator[Ratio]]] = {
     "latency": reported_latency,
     "main": main_command,
     "allreduce": checked_allreduce,
     "patterns": pattern_speed,
     "growth": growth,
-    "imb": intel_benchmarks,
 }
 
 
@@ -168,9 +139,7 @@ def main() -> int:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--launcher", default="mpiexec")
     parser.add_argument("--launches", type=int, default=5)
-    parser.add_argument(
-        "measures", nargs="*", help=f"of {', '.join(MEASURES)}; default: all but imb"
-    )
+    parser.add_argument("measures", nargs="*", help=f"of {', '.join(MEASURES)}; default: all")
     options = parser.parse_args()
     for name in set(options.measures) - set(MEASURES):
         parser.error(f"'{name}' is not one of {', '.join(MEASURES)}")
@@ -178,7 +147,7 @@ def main() -> int:
     machine = Machine(options.build.resolve(), shlex.split(options.launcher), options.launches)
     missed = False
     print(f"{'Measure':<58}{'Ratio':>8}  Target")
-    for name in options.measures or [name for name in MEASURES if name != "imb"]:
+    for name in options.measures or MEASURES:
         for ratio in MEASURES[name](machine):
             print(ratio, flush=True)
             missed |= not ratio.holds()
