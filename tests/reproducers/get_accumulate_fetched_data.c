@@ -1,5 +1,5 @@
-/* 2 ranks. What MPI_Get_accumulate fetches from a window from MPI_Win_create: 2050 ints, a vector
- * type, and 16 pairs with padding. */
+/* 2 ranks. What MPI_Get_accumulate fetches from a window from MPI_Win_create: 1040 and 2050 ints, a
+ * vector type, and 16 pairs with padding. */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -41,6 +41,7 @@ int main(int argc, char **argv)
     MPI_Type_commit(&vector);
     MPI_Win_create(target, sizeof sent, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
     int wrong = try_type("2050 MPI_INT", win, 2050, MPI_INT, 1, 1, 2050);
+    wrong += try_type("1040 MPI_INT", win, 1040, MPI_INT, 1, 1, 1040);
     wrong += try_type("a vector type", win, 1, vector, 3, 4, 1024);
     wrong += try_type("16 MPI_LONG_INT", win, 16, MPI_LONG_INT, 3, 4, 64);
     MPI_Win_free(&win);
