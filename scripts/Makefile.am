@@ -11,7 +11,7 @@ dist_vmb_tool_DATA = \
 jobsdir = $(datadir)/vmb/jobs
 dist_jobs_DATA = jobs/gpu-check.pbs jobs/gpu-check.slurm jobs/sweep.pbs jobs/sweep.slurm
 
-EXTRA_DIST = count-tests setup vmb with-mpi
+EXTRA_DIST = count-tests setup test-libraries vmb with-mpi
 
 if GPU
 dist_pkglibexec_SCRIPTS = gpu-check

@@ -6,7 +6,7 @@ bats_require_minimum_version 1.5.0
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_if_include=lo
-export HYDRA_IFACE=lo FI_TCP_IFACE=lo UCX_TLS=self,sm
+export HYDRA_IFACE=lo FI_TCP_IFACE=lo UCX_TLS=${UCX_TLS:-self,sm}
 # Open MPI 4 otherwise probes fabrics at each start, and waits seconds after a non-zero exit.
 export OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0
 
