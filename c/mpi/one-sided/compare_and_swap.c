@@ -50,7 +50,7 @@ static bool has_won(const struct rma_transfer *transfer, const struct rma_plan *
 
 static void race(struct vmb_run *run, struct rma_scene scene, struct vmb_verdict *verdict)
 {
-    const struct rma_transfer *transfer = &((struct rma_state *)run->state)->transfer;
+    const struct rma_transfer *transfer = rma_transfer_of(run);
     const int target = run->job.ranks - 1;
     scene.round.number *= 2; /* so that the compare value matches */
     rma_play(run, &scene, verdict);
@@ -75,7 +75,8 @@ static void race(struct vmb_run *run, struct rma_scene scene, struct vmb_verdict
 
 static void check_races(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
 {
-    const uint64_t races = RACES + ((struct rma_state *)run->state)->rounds;
+    const struct rma_state *state = run->state;
+    const uint64_t races = RACES + state->rounds;
     for (uint64_t i = 0; i < races; i++)
         race(run, rma_next_scene(run, item), &result->verdict);
     vmb_record_integer(&result->fields, "races", (int64_t)races);

@@ -10,7 +10,7 @@
 static void begin_stretch(void *context)
 {
     const struct vmb_run *run = context;
-    rma_open_access(&((struct rma_state *)run->state)->transfer);
+    rma_open_access(rma_transfer_of(run));
     vmb_job_barrier(&run->job);
 }
 
@@ -29,7 +29,7 @@ static double run_batch(void *context, uint64_t iterations, bool counts)
 static void end_stretch(void *context)
 {
     const struct vmb_run *run = context;
-    rma_close_access(&((struct rma_state *)run->state)->transfer);
+    rma_close_access(rma_transfer_of(run));
 }
 
 static void time_loop(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)

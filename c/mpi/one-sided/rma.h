@@ -89,6 +89,12 @@ struct rma_state {
     uint64_t passed_cases, failed_cases; /* as this rank saw them */
 };
 
+static inline struct rma_transfer *rma_transfer_of(const struct vmb_run *run)
+{
+    struct rma_state *state = run->state;
+    return &state->transfer;
+}
+
 extern const struct vmb_engine rma_engine;
 extern const struct vmb_default rma_latency_defaults[], rma_bandwidth_defaults[];
 

@@ -35,7 +35,7 @@ static void fill(const struct vmb_buffer *buffer, const struct vmb_pattern *patt
 
 void rma_prepare(struct vmb_run *run, const struct rma_scene *scene)
 {
-    const struct rma_transfer *transfer = &((struct rma_state *)run->state)->transfer;
+    const struct rma_transfer *transfer = rma_transfer_of(run);
     const bool guarded = run->settings.check.enabled;
     if (transfer->is_origin) {
         const struct rma_plan plan = rma_plan_for(run, *scene, transfer->target);
@@ -109,7 +109,7 @@ static void verify_target(const struct vmb_run *run, const struct rma_transfer *
 
 void rma_verify(struct vmb_run *run, const struct rma_scene *scene, struct vmb_verdict *verdict)
 {
-    const struct rma_transfer *transfer = &((struct rma_state *)run->state)->transfer;
+    const struct rma_transfer *transfer = rma_transfer_of(run);
     vmb_job_barrier(&run->job);
     verify_origin(run, transfer, scene, verdict);
     verify_target(run, transfer, scene, verdict);
@@ -120,7 +120,7 @@ void rma_verify(struct vmb_run *run, const struct rma_scene *scene, struct vmb_v
 void rma_play(struct vmb_run *run, const struct rma_scene *scene, struct vmb_verdict *verdict)
 {
     const struct rma_operation *operation = run->program->operation;
-    const struct rma_transfer *transfer = &((struct rma_state *)run->state)->transfer;
+    const struct rma_transfer *transfer = rma_transfer_of(run);
     const bool keeps_lock = transfer->sync == RMA_FLUSH && transfer->lock_type == MPI_LOCK_SHARED;
     rma_prepare(run, scene);
     rma_open_access(transfer);
@@ -141,7 +141,7 @@ void rma_play(struct vmb_run *run, const struct rma_scene *scene, struct vmb_ver
 /* Under contention a fetched value depends on the order, so origins also take turns alone. */
 static void play_alone(struct vmb_run *run, struct rma_scene scene, struct vmb_verdict *verdict)
 {
-    struct rma_transfer *transfer = &((struct rma_state *)run->state)->transfer;
+    struct rma_transfer *transfer = rma_transfer_of(run);
     const uint64_t slots = transfer->slots;
     const bool has_turn = scene.round.number % (uint64_t)scene.origins == (uint64_t)transfer->rank;
     scene.origins = 1;

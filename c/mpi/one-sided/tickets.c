@@ -154,7 +154,7 @@ static void compare_tickets(const struct lottery *lottery, struct vmb_verdict *v
 
 void rma_check_tickets(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
 {
-    struct lottery lottery = {.run = run, .transfer = &((struct rma_state *)run->state)->transfer};
+    struct lottery lottery = {.run = run, .transfer = rma_transfer_of(run)};
     struct rma_scene scene = rma_next_scene(run, item);
     const uint64_t origins = (uint64_t)scene.origins;
     if (item->op != VMB_OP_SUM || vmb_tally_limit(item->type) < origins)
