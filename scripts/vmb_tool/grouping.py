@@ -22,7 +22,10 @@ _PAIR_TYPES = (
     "MPI_2INT",
     *(f"MPI_{value}_INT" for value in ("SHORT", "LONG", "FLOAT", "DOUBLE", "LONG_DOUBLE")),
 )
+_WINDOW = re.compile(r"(?<=with window )\w+")
 _LONGEST_LIST = 12
+
+Groups = dict[tuple[Kind, str], list[Outcome]]
 
 
 def _plain_reason(outcome: Outcome) -> str:
@@ -44,7 +47,21 @@ def subject_of(outcome: Outcome, op_matters: bool = False, job_mostly_right: boo
     return f"{job.topic or job.program.name}{f', {query}' if query else ''}{where}"
 
 
-def group(outcomes: Sequence[Outcome]) -> dict[tuple[Kind, str], list[Outcome]]:
+def _merge_windows(groups: Groups) -> Groups:
+    """The same cases failing on several kinds of window are one fault."""
+    alike = defaultdict(list)
+    for (kind, subject), members in groups.items():
+        cases = frozenset((one.job.program, one.case) for one in members)
+        alike[kind, _WINDOW.sub("", subject), cases].append(subject)
+    merged: Groups = {}
+    for (kind, _, _), subjects in alike.items():
+        windows = " or ".join(name for subject in subjects for name in _WINDOW.findall(subject))
+        members = [one for subject in subjects for one in groups[kind, subject]]
+        merged[kind, _WINDOW.sub(windows, subjects[0])] = members
+    return merged
+
+
+def group(outcomes: Sequence[Outcome]) -> Groups:
     """An op is to blame where most others are right for the same command, type and size."""
     balance: Counter[object] = Counter()
     for one in outcomes:
@@ -56,7 +73,8 @@ def group(outcomes: Sequence[Outcome]) -> dict[tuple[Kind, str], list[Outcome]]:
             op_matters = balance[one.job, one.case.datatype, one.case.size] > 0
             op_matters |= "--wrap" in one.job.options
             groups[one.kind, subject_of(one, op_matters, balance[one.job] > 0)].append(one)
-    return {key: groups[key] for key in sorted(groups, key=lambda key: list(Kind).index(key[0]))}
+    merged = _merge_windows(groups)
+    return {key: merged[key] for key in sorted(merged, key=lambda key: list(Kind).index(key[0]))}
 
 
 def _listed(values: Iterable[object]) -> str:

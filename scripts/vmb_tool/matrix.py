@@ -115,8 +115,9 @@ def _io(name: str, whole: bool) -> Iterator[Row]:
         yield Row(f"file {name.removeprefix('io_')}s", options, _FEW_COUNTS)
     elif whole:
         binding = name.removeprefix("io_large_offset").replace("_", " through ")
-        queries = "" if name.endswith("fortran") else "--queries"  # its integers are C's
-        yield Row(f"file offsets{binding}", f"--access all --mode all {queries}")
+        yield Row(f"file offsets{binding}", "--access all --mode all")
+        if not name.endswith("fortran"):  # its integers are C's
+            yield Row(f"file queries{binding}", "--offset none --queries")
 
 
 def _point_to_point(name: str, whole: bool) -> Iterator[Row]:

@@ -182,7 +182,7 @@ TEST(a_repeated_command_is_safe_in_a_shell)
     struct parsed parsed;
     struct vmb_text text = {0};
     assert_true(parse(&parsed, "--output|it's $(x)|-i|3|-i|4|-z9|-m|8"));
-    vmb_command_repeat(&parsed.command, (const char *[]){"message-size", NULL}, &text);
+    vmb_command_repeat(&parsed.command, "--out x --message-size=1", &text);
     assert_string_equal(text.chars, "-i 4 -z9 --output 'it'\\''s $(x)'");
     vmb_text_free(&text);
     release(&parsed);

@@ -65,11 +65,13 @@ void vmb_command_record(const struct vmb_command *command, struct vmb_record *se
     }
 }
 
-static bool is_among(const char *name, const char *const *names)
+static bool is_named_in(const char *options, const char *name)
 {
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names != NULL;
+    for (const char *at = strstr(options, "--"); at; at = strstr(at + 2, "--")) {
+        if (strcspn(at + 2, " =") == strlen(name) && strncmp(at + 2, name, strlen(name)) == 0)
+            return true;
+    }
+    return false;
 }
 
 static void repeat_use(const struct vmb_option *option, const char *value, struct vmb_text *text)
@@ -87,12 +89,12 @@ static void repeat_use(const struct vmb_option *option, const char *value, struc
     vmb_text_free(&word);
 }
 
-void vmb_command_repeat(const struct vmb_command *command, const char *const *left_out,
+void vmb_command_repeat(const struct vmb_command *command, const char *left_out,
                         struct vmb_text *text)
 {
     for (size_t i = 0; i < command->slot_count; i++) {
         const struct vmb_option_slot *slot = &command->slot[i];
-        if (is_among(slot->option->name, left_out))
+        if (is_named_in(left_out, slot->option->name))
             continue;
         for (size_t use = first_use_in_effect(slot); use < slot->given.count; use++)
             repeat_use(slot->option, slot->given.word[use], text);

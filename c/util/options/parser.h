@@ -66,8 +66,8 @@ void vmb_command_free(struct vmb_command *command);
 
 void vmb_command_print_options(const struct vmb_command *command, FILE *to);
 void vmb_command_record(const struct vmb_command *command, struct vmb_record *settings);
-/* The user's options and words again, for a shell, without those named in the NULL-ended list. */
-void vmb_command_repeat(const struct vmb_command *command, const char *const *left_out,
+/* The user's options and words again, for a shell, without the long options in `left_out`. */
+void vmb_command_repeat(const struct vmb_command *command, const char *left_out,
                         struct vmb_text *text);
 
 #endif

@@ -75,14 +75,17 @@ void vmb_merge_verdicts(struct vmb_run *run, const struct vmb_case *item,
 static void describe_repeat(const struct vmb_run *run, const struct vmb_case *item,
                             const struct vmb_result *result, struct vmb_text *text)
 {
-    static const char *const replaced[] = {"message-size", "counts",  "type",       "op",
-                                           "iterations",   "warmup",  "skip-cases", "output",
-                                           "validation",   "user-op", NULL};
+    struct vmb_text replaced = {0};
+    vmb_text_add(&replaced,
+                 "--message-size --counts --type --op --iterations --warmup --skip-cases --output "
+                 "--validation %s",
+                 vmb_text_string(&result->repeat));
     const unsigned features = run->program->features;
     vmb_text_add(text, "mpiexec -n %d", run->job.ranks);
     vmb_text_add_shell_word(text, run->argv[0]);
     vmb_text_add(text, " -c");
-    vmb_command_repeat(&run->command, replaced, text);
+    vmb_command_repeat(&run->command, replaced.chars, text);
+    vmb_text_free(&replaced);
     if (run->program->rows == VMB_ROW_PER_SIZE)
         vmb_text_add(text, " -m %" PRIu64 ":%" PRIu64, item->size, item->size);
     if ((features & VMB_HAS_TYPES) && item->type)
