@@ -59,6 +59,8 @@ def _ending(launch: Launch) -> Kind:
     end = launch.run.end if launch.run else None
     status = end.get("status") if end else launch.status
     cause = launch.cause
+    if ": out of memory" in cause:
+        return Kind.NOT_RUN
     if CRASH_MARK in cause:
         return Kind.CRASH  # even if the library's signal handler then hangs
     if launch.stalled or ": no progress for " in cause:

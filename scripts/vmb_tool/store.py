@@ -22,7 +22,10 @@ PLAN_FILE = "plan.json"
 _LOCK_FILE = ".lock"
 _LONGEST_CAUSE = 400
 # Lines that explain an early end, the most telling first.
-_LAST_WORDS = re.compile(r"osu_\w+: rank \d+: (crashed|no progress|MPI error).*")
+_LAST_WORDS = (
+    re.compile(r"osu_\w+: rank \d+: out of memory.*"),
+    re.compile(r"osu_\w+: rank \d+: (crashed|no progress|MPI error).*"),
+)
 _OTHER_CAUSES = (
     re.compile(r"^osu_\w+: (?!validation failed|warning).*", re.MULTILINE),
     re.compile(r"^.*(signal|segmentation|corrupt|free\(\)|assert|error|abort).*", re.I | re.M),
@@ -48,8 +51,9 @@ class Launch:
     def cause(self) -> str:
         """What the launch itself said about the way it ended."""
         text = "\n".join(read_text(_part(self.stem, name)) for name in ("stderr", "stdout"))
-        if said := _LAST_WORDS.search(text):
-            return said[0][:_LONGEST_CAUSE]
+        for pattern in _LAST_WORDS:
+            if said := pattern.search(text):
+                return said[0][:_LONGEST_CAUSE]
         if self.stalled:
             return "no new result in the time allowed, so vmb stopped it"
         if self.run and self.run.end and self.run.end.get("status", 0) > FAILED:

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* PMPI wrappers cannot be handed a context. */
@@ -66,6 +67,14 @@ struct fault fault_begin(const char *call)
     const struct fault fault = {plan.kind, plan.amount, PMPI_Wtime()};
     if (fault_is(fault, "crash"))
         raise(SIGSEGV);
+    if (fault_is(fault, "kill"))
+        raise(SIGKILL);
+    if (fault_is(fault, "terminate"))
+        kill(getpid(), SIGTERM);
+    if (fault_is(fault, "stop"))
+        raise(SIGSTOP);
+    if (fault_is(fault, "cap-memory"))
+        setrlimit(RLIMIT_AS, &(struct rlimit){0}); /* what is mapped already stays */
     if (fault_is(fault, "delay"))
         usleep((useconds_t)fault.amount);
     while (fault_is(fault, "hang"))

@@ -8,7 +8,8 @@
  * never happened.
  *
  * Any wrapped call can `hang`, `crash`, return an `error`, `delay` for `amount` microseconds, or be
- * `slow` by `amount` percent. The other kinds are listed in each family's file. */
+ * `slow` by `amount` percent. It can also `kill`, `terminate` or `stop` its rank, or `cap-memory`
+ * at what the rank has. The other kinds are listed in each family's file. */
 #ifndef VMB_TESTS_FAULT_H
 #define VMB_TESTS_FAULT_H
 

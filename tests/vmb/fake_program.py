@@ -43,6 +43,10 @@ def misbehave(action, damaged):
         sys.exit(1)
     if action == "hang":
         time.sleep(600)
+    if action == "no-memory":
+        print("osu_fake: rank 1: MPI error in MPI_Win_allocate", file=sys.stderr)
+        print("osu_fake: rank 0: out of memory on this node: MPI error in", file=sys.stderr)
+        sys.exit(3)
     if action == "watchdog":
         print("osu_fake: rank 0: no progress in MPI_Accumulate", file=sys.stderr)
         sys.exit(4)

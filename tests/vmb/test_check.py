@@ -28,10 +28,19 @@ class CheckTest(FakeProgramTest):
         self.vmb("report", "out", "--html", "page.html")
         self.assertIn("--op land", (self.folder / "page.html").read_text())
 
+    def test_the_same_cases_on_every_window_are_one_finding(self):
+        text = self.check({"* * 16": "wrong"}).stdout
+        self.assertIn("with window create or allocate or dynamic", text)
+        self.assertIn("FAILED: 1 finding", text)
+
     def test_kinds_are_kept_apart_and_later_cases_still_run(self):
         faults = {"*LONG MPI_SUM *": "crash", "*LONG MPI_BAND 4": "watchdog", "*LOR 16": "wrong"}
         text = self.check(faults).stdout
         self.assertRegex(text, r"(?s)Wrong results.*MPI_LOR.*Crashes.*MPI_SUM.*Hangs.*MPI_BAND")
+
+    def test_a_full_node_is_not_the_librarys_fault(self):
+        text = self.check({"* * 16": "no-memory"}, status=3).stdout
+        self.assertRegex(text, r"(?s)Not run.*out of memory on this node.*INCOMPLETE")
 
     def test_known_failures_do_not_hide_new_ones(self):
         faults = {"* MPI_L[AO]* *": "wrong"}

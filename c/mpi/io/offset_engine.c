@@ -218,7 +218,7 @@ static void measure(struct vmb_run *run, const struct vmb_case *item, struct vmb
     struct vmb_text text = {0};
     vmb_describe_case(item, &text);
     vmb_text_add(&text, ", offset %" PRIu64, offset);
-    vmb_watchdog_case(text.chars);
+    vmb_watchdog_case(text.chars, item->size);
     vmb_text_free(&text);
 
     vmb_text_add(&result->columns.titles, "%-*s", OFFSET_WIDTH, "# Offset");

@@ -3,14 +3,13 @@
 #include "base/error.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static void *or_exit(void *items, size_t count, size_t item_size)
 {
     if (items)
         return items;
     vmb_diagnose("vmb", "out of memory: cannot allocate %zu items of %zu bytes", count, item_size);
-    _exit(VMB_RUNTIME);
+    quick_exit(VMB_RUNTIME);
 }
 
 void *vmb_allocate(size_t count, size_t item_size)

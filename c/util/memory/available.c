@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 
 static FILE *open_in(const char *folder, const char *name)
 {
@@ -100,4 +101,18 @@ uint64_t vmb_address_space_available(void)
         return UINT64_MAX;
     const uint64_t used = 1024 * read_number("/proc/self", "status", "VmSize:", 0);
     return limit.rlim_cur - vmb_min(limit.rlim_cur, used);
+}
+
+const char *vmb_memory_short_of(uint64_t bytes, bool shared)
+{
+    struct statvfs segments;
+    const uint64_t needed = vmb_size_sum(bytes, VMB_RESERVE_BYTES);
+    if (vmb_address_space_available() < needed)
+        return "in this process (ulimit -v)";
+    if (vmb_node_memory_available("") < needed)
+        return "on this node";
+    if (shared && statvfs("/dev/shm", &segments) == 0 && segments.f_blocks > 0 &&
+        vmb_size_product(segments.f_bavail, segments.f_frsize) < needed)
+        return "in /dev/shm";
+    return NULL;
 }

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define RESERVE_BYTES (UINT64_C(32) << 20) /* per rank, for chunks, samples and the library */
-
 struct budget {
     const struct vmb_run *run;
     MPI_Comm node, device; /* the ranks that share each; null without device memory */
@@ -34,10 +32,10 @@ static struct shortage shortage_for(const struct budget *budget, uint64_t footpr
     const bool on_device = budget->device != MPI_COMM_NULL;
     const uint64_t staged = budget->run->workspace.placement.staged ? footprint : 0;
     const uint64_t own =
-        vmb_size_sum(vmb_size_sum(on_device ? 0 : footprint, staged), RESERVE_BYTES);
+        vmb_size_sum(vmb_size_sum(on_device ? 0 : footprint, staged), VMB_RESERVE_BYTES);
     const uint64_t together = sum_over(budget->node, own);
     const uint64_t device_bytes =
-        on_device ? sum_over(budget->device, vmb_size_sum(footprint, RESERVE_BYTES)) : 0;
+        on_device ? sum_over(budget->device, vmb_size_sum(footprint, VMB_RESERVE_BYTES)) : 0;
     if (device_bytes > budget->on_device)
         return (struct shortage){true, "on one device", device_bytes, budget->on_device};
     if (together > budget->on_node || together == UINT64_MAX)

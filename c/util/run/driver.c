@@ -136,7 +136,7 @@ static void run_case(struct vmb_run *run, const struct vmb_case *item, struct ta
 {
     struct vmb_text description = {0};
     vmb_describe_case(item, &description);
-    vmb_watchdog_case(description.chars);
+    vmb_watchdog_case(description.chars, item->size);
     vmb_watchdog_call(run->program->call);
     vmb_text_free(&description);
 
@@ -167,7 +167,7 @@ static void sweep(struct vmb_run *run)
         if (run->error.status != VMB_OK)
             return;
     }
-    vmb_watchdog_case("");
+    vmb_watchdog_case("", 0);
     if (run->program->engine->summarize)
         run->program->engine->summarize(run);
     if (!tally.last_row) {

@@ -1,10 +1,12 @@
 #include "run/watchdog.h"
 
+#include "memory/available.h"
 #include "run/program.h"
 
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,6 +21,7 @@ static struct {
     pthread_mutex_t lock; /* for `case_text` and `stopping` */
     pthread_cond_t stop;
     char case_text[256];
+    uint64_t case_size;
     bool stopping, has_thread, covers_job;
     pthread_t thread;
     struct sigaction previous[VMB_LENGTH(fatal_signals)];
@@ -65,11 +68,19 @@ static void *watch(void *unused)
     return unused;
 }
 
+static void on_full_heap(void)
+{
+    vmb_diagnose(watchdog.run->program->name, "rank %d: out of memory in %s%s", watchdog.rank,
+                 watchdog.call, watchdog.case_text);
+    clean_up();
+}
+
 void vmb_watchdog_start(struct vmb_run *run)
 {
     watchdog.run = run;
     watchdog.rank = vmb_launcher_rank();
     watchdog.call = "MPI_Init";
+    at_quick_exit(on_full_heap);
     if (run->settings.timeout == 0)
         return;
     pthread_condattr_t monotonic;
@@ -116,20 +127,29 @@ void vmb_abort_on_mpi_error(int code)
     int length = 0, error_class = MPI_ERR_UNKNOWN;
     MPI_Error_string(code, text, &length);
     MPI_Error_class(code, &error_class);
-    enum vmb_status status = run->settings.check.enabled ? VMB_INVALID : VMB_RUNTIME;
-    if (error_class == MPI_ERR_NO_MEM)
-        status = VMB_RUNTIME;
-    else if (error_class == MPI_ERR_UNSUPPORTED_OPERATION)
+    /* Few libraries answer MPI_ERR_NO_MEM, and a full node is not the library's fault. */
+    const char *shortage =
+        vmb_memory_short_of(watchdog.case_size, strcmp(watchdog.call, "MPI_Win_allocate") == 0);
+    if (!shortage && error_class == MPI_ERR_NO_MEM)
+        shortage = "in the library";
+    enum vmb_status status = run->settings.check.enabled && !shortage ? VMB_INVALID : VMB_RUNTIME;
+    if (error_class == MPI_ERR_UNSUPPORTED_OPERATION)
         status = VMB_UNSUPPORTED;
 
+    char cause[64] = "";
+    if (shortage)
+        snprintf(cause, sizeof cause, "out of memory %s: ", shortage);
     struct vmb_error error = {0};
-    vmb_fail(&error, status, "rank %d: MPI error in %s%s: %s", run->job.rank, watchdog.call,
-             watchdog.case_text, text);
+    vmb_fail(&error, status, "rank %d: %sMPI error in %s%s: %s", run->job.rank, cause,
+             watchdog.call, watchdog.case_text, text);
     vmb_diagnose(run->program->name, "%s", error.message);
     vmb_output_end(&run->output, status, error.message, &run->error);
     clean_up();
-    /* Hydra drops output that it has not forwarded when the abort arrives. */
-    nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    if (shortage) /* MPI_Abort needs memory too */
+        _exit((int)status);
+    /* The first exit gives the job its status, so let a rank that is short of memory go ahead.
+     * Hydra also drops output that it has not forwarded when the abort arrives. */
+    nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
     MPI_Abort(run->job.comm, (int)status);
     _exit((int)status);
 }
@@ -189,8 +209,9 @@ void vmb_watchdog_stop(void)
     pthread_join(watchdog.thread, NULL);
 }
 
-void vmb_watchdog_case(const char *description)
+void vmb_watchdog_case(const char *description, uint64_t size)
 {
+    watchdog.case_size = size;
     pthread_mutex_lock(&watchdog.lock);
     snprintf(watchdog.case_text, sizeof watchdog.case_text, "%s%s", *description ? ", " : "",
              description);

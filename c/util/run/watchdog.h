@@ -1,4 +1,4 @@
-/* Names the rank, call and case when a run hangs, crashes or gets an MPI error.
+/* Names the rank, call and case when a run hangs, crashes, fills the heap or gets an MPI error.
  *
  * There is one per process, because signal and MPI error handlers take no argument of ours. */
 #ifndef VMB_RUN_WATCHDOG_H
@@ -7,6 +7,7 @@
 #include "base/error.h"
 
 #include <mpi.h>
+#include <stdint.h>
 
 struct vmb_run;
 
@@ -19,7 +20,7 @@ void vmb_watchdog_cover_window(MPI_Win window);
 void vmb_watchdog_stop(void);
 
 /* All three count as progress. `call` must be a string that stays. */
-void vmb_watchdog_case(const char *description);
+void vmb_watchdog_case(const char *description, uint64_t size);
 void vmb_watchdog_call(const char *call);
 void vmb_watchdog_progress(void);
 

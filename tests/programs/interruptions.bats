@@ -1,0 +1,54 @@
+# A rank that is killed, stopped or short of memory in mid-run.
+# shellcheck disable=SC2154 # bats' `run` sets stderr
+
+load helpers
+
+# interrupt FAULT PROGRAM ARGUMENT...: the job must end by itself, and keep its first row.
+interrupt() {
+    local fault=$1 program=$2
+    shift 2
+    LAUNCH_SECONDS=60 launch_with_fault "$fault" 2 "$program" -i 10 -x 0 --timeout 3 \
+        --output "$PWD/out.jsonl" "$@"
+    [ "$status" -ne 0 ] && [ "$status" -ne 124 ] || return
+    [ "$(results '.[0].size')" = 16 ]
+    timeout 10 sh -c 'while grep -qsFf - /proc/[0-9]*/cmdline <<END
+$PWD/out.jsonl
+END
+    do sleep 0.1; done'
+}
+
+@test "a killed rank ends the job, and the launcher says so" {
+    for rank in 0 1; do
+        interrupt "kill,call=MPI_Allreduce,rank=$rank,at=15" osu_allreduce -m 16:64
+        [[ ${output,,}${stderr,,} =~ "signal"[[:space:]:]+9|"no progress" ]]
+        [ "$(results 'map(.size)')" = "[16]" ]
+    done
+}
+
+@test "a stopped rank is status 4, from a rank that waits for it" {
+    for rank in 0 1; do
+        interrupt "stop,call=MPI_File_write_at,rank=$rank,at=15" osu_io_write -m 16:64
+        [[ $stderr == *"rank $((1 - rank)): no progress for 3 s in "*"size 32"* ]]
+        [ -z "$(find . -name 'vmb-io-??????')" ]
+    done
+}
+
+@test "a terminated rank leaves no scratch file, whichever it is" {
+    for rank in 0 1; do
+        interrupt "terminate,call=MPI_File_write_at,rank=$rank,at=15" osu_io_write -m 16:64
+        [ -z "$(find . -name 'vmb-io-??????')" ]
+    done
+}
+
+@test "memory that runs out in the harness is status 3" {
+    interrupt cap-memory,call=MPI_File_write_at,rank=0,at=15 osu_io_write -m 16:32 -i 16:10:9999999
+    [ "$status" -eq 3 ]
+    [[ $stderr == *"rank 0: out of memory in "*"size 32"* ]]
+    [ -z "$(find . -name 'vmb-io-??????')" ]
+}
+
+@test "memory that runs out in the library is no validation failure" {
+    interrupt cap-memory,call=MPI_Put,rank=0,at=15 osu_put_latency -c -m 16,32,256M
+    [ "$status" -eq 3 ]
+    [[ $stderr == *"rank 0: out of memory in "*"MPI_Win_allocate, size 268435456"* ]]
+}
