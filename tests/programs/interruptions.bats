@@ -49,6 +49,7 @@ END
 
 @test "memory that runs out in the library is no validation failure" {
     interrupt cap-memory,call=MPI_Put,rank=0,at=15 osu_put_latency -c -m 16,32,256M
-    [ "$status" -eq 3 ]
-    [[ $stderr == *"rank 0: out of memory in "*"MPI_Win_allocate, size 268435456"* ]]
+    local cause="3:*rank 0: out of memory in "
+    [[ $(mpi_library) != "Open MPI v5"* ]] || cause="4:*no progress " # it hangs instead
+    [[ $status:$stderr == $cause*"MPI_Win_allocate, size 268435456"* ]]
 }

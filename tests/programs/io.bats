@@ -37,8 +37,9 @@ first_mismatch() {
 @test "Open MPI's ROMIO passes too" {
     local romio
     [[ $(mpi_library) == "Open MPI"* ]] || skip "the library has one MPI-IO layer"
-    romio=$("${MPIEXEC%%mpiexec*}ompi_info" --parsable | grep -om 1 'romio[0-9]*') || skip "no ROMIO"
-    OMPI_MCA_io=$romio expect_valid 2 osu_io_large_offset --mode collective
+    romio=$("${MPIEXEC%%mpiexec*}ompi_info" --parsable | grep -om 1 '^mca:io:romio[0-9]*') ||
+        skip "no ROMIO"
+    OMPI_MCA_io=${romio##*:} expect_valid 2 osu_io_large_offset --mode collective
     [ "$status" -eq 0 ]
 }
 

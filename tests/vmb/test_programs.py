@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import unittest
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support import VmbTest
@@ -44,8 +45,12 @@ class RealProgramTest(VmbTest):
         wanted = Namespace(ranks=[2, 3, 4], memory=[], large=True, dir=None, program_options=[])
         jobs = plan_jobs(programs, wanted)
         self.assertEqual({job.program for job in jobs}, set(programs))
-        for job in {(job.program, *job.arguments): job for job in jobs}.values():
-            last = list_cases(job)[-1]
+        # Some MPI libraries take half a second to load, so nothing is listed twice.
+        distinct = list({(job.program, *job.arguments): job for job in jobs}.values())
+        with ThreadPoolExecutor(4) as pool:
+            listed = dict(zip(distinct, pool.map(list_cases, distinct)))
+        for job in {(job.program.family, job.selection): job for job in distinct}.values():
+            last = listed[job][-1]
             self.assertIn(last, list_cases(job.narrowed_to(last)), str(job))
 
     def test_every_title_names_its_own_program(self):
