@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 import subprocess
@@ -76,7 +77,12 @@ def list_cases(job: Job) -> list[Case]:
     """Asks the program, which needs no launcher for this and rejects bad options at once."""
     command = [str(job.program.path), *job.arguments, "--list-cases"]
     answer = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env={**os.environ, "UCX_MEM_EVENTS": "no"},  # its hooks take 0.4 s to load
     )
     if answer.returncode:
         status = answer.returncode if answer.returncode in (USAGE, UNSUPPORTED) else RUNTIME
