@@ -73,7 +73,7 @@ struct fault fault_begin(const char *call)
         kill(getpid(), SIGTERM);
     if (fault_is(fault, "stop"))
         raise(SIGSTOP);
-    if (fault_is(fault, "cap-memory"))
+    if (fault_is(fault, "cap-memory") || fault_is(fault, "starve"))
         setrlimit(RLIMIT_AS, &(struct rlimit){0}); /* what is mapped already stays */
     if (fault_is(fault, "delay"))
         usleep((useconds_t)fault.amount);
@@ -96,7 +96,7 @@ bool fault_planned(const char *kind)
 
 int fault_end(struct fault fault, int code)
 {
-    if (fault_is(fault, "error")) {
+    if (fault_is(fault, "error") || fault_is(fault, "starve")) {
         PMPI_Comm_call_errhandler(MPI_COMM_WORLD, MPI_ERR_INTERN);
         return MPI_ERR_INTERN;
     }

@@ -47,9 +47,14 @@ END
     [ -z "$(find . -name 'vmb-io-??????')" ]
 }
 
-@test "memory that runs out in the library is no validation failure" {
-    interrupt cap-memory,call=MPI_Put,rank=0,at=15 osu_put_latency -c -m 16,32,256M
-    local cause="3:*rank 0: out of memory in "
-    [[ $(mpi_library) != "Open MPI v5"* ]] || cause="4:*no progress " # it hangs instead
-    [[ $status:$stderr == $cause*"MPI_Win_allocate, size 268435456"* ]]
+@test "a window that no longer fits is status 3" {
+    interrupt cap-memory,call=MPI_Put,rank=0,at=15 osu_put_latency -c -m 16,32,256M -s fence
+    [ "$status" -eq 3 ]
+    [[ $stderr == *"out of memory in this process"*"size 268435456"* ]]
+}
+
+@test "an MPI error for lack of memory is no validation failure" {
+    interrupt starve,call=MPI_Bcast,rank=1,at=15 osu_bcast -c -m 16:64
+    [ "$status" -eq 3 ]
+    [[ $stderr == *"rank 1: out of memory in this process"*"MPI error in MPI_Bcast"* ]]
 }

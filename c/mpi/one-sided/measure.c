@@ -87,6 +87,8 @@ void rma_measure(struct vmb_run *run, const struct vmb_case *item, struct vmb_re
     struct rma_state *state = run->state;
     struct rma_transfer *transfer = &state->transfer;
     rma_record_choices(run, &result->fields);
+    if (!rma_window_fits(run, item->size * transfer->slots))
+        return;
     result->skipped = vmb_message_open(run, item, &transfer->message);
     if (result->skipped)
         return;

@@ -1,7 +1,10 @@
 #include "window.h"
 
+#include "memory/available.h"
 #include "run/watchdog.h"
 #include "synchronize.h"
+
+#include <inttypes.h>
 
 /* Open MPI touches every rank's part of an allocated window, so a rank that is no target asks for
  * little. It keeps the size's low bits, which decide where the next rank's part starts. */
@@ -42,6 +45,19 @@ static void attach_to_window(struct vmb_run *run, struct rma_transfer *transfer,
         if (targets[i] == transfer->target)
             transfer->displacement = address;
     }
+}
+
+/* Memory may have gone since the run began, and few libraries survive a failed allocation. */
+bool rma_window_fits(struct vmb_run *run, uint64_t bytes)
+{
+    const struct rma_state *state = run->state;
+    if (state->window_kind != RMA_ALLOCATE || bytes < VMB_RESERVE_BYTES)
+        return true;
+    const char *shortage = vmb_memory_short_of(rma_window_bytes(state, bytes), false);
+    if (shortage)
+        vmb_fail(&run->error, VMB_RUNTIME, "out of memory %s for a window of size %" PRIu64,
+                 shortage, bytes);
+    return vmb_agree(run);
 }
 
 void rma_create_window(struct vmb_run *run, uint64_t bytes)

@@ -7,7 +7,8 @@
 /* This rank's part of a window for messages of `bytes`. */
 uint64_t rma_window_bytes(const struct rma_state *state, uint64_t bytes);
 
-/* Both are collective. */
+/* All three are collective. */
+bool rma_window_fits(struct vmb_run *run, uint64_t bytes);
 void rma_create_window(struct vmb_run *run, uint64_t bytes);
 void rma_free_window(struct vmb_run *run);
 
