@@ -67,6 +67,8 @@ libvmb_a_SOURCES += \
 	report/table.c \
 	report/table.h
 libvmb_a_SOURCES += \
+	run/abort.c \
+	run/abort.h \
 	run/accelerator.c \
 	run/accelerator.h \
 	run/budget.c \

@@ -51,8 +51,8 @@ teardown() {
 @test "limits on the size of a file" {
     expect_refusal 3 "past 2^63 - 1" 1 osu_io_write --offset 9223372036854775807
     # shellcheck disable=SC2016
-    local wrapper=(bash -c 'ulimit -f 1048576 && exec "$@"' sh)
-    expect_refusal 3 "file-size limit (ulimit -f) is 1073741824 bytes" 2 osu_io_write
+    local wrapper=(bash -c 'ulimit -f 5000000 && exec "$@"' sh)
+    expect_refusal 3 "file-size limit (ulimit -f) is 5120000000 bytes" 2 osu_io_write
 }
 
 @test "too little room, no holes, and a disk that fills up" {

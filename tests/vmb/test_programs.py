@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support import VmbTest
+from vmb_tool.errors import UNSUPPORTED, VmbError
 from vmb_tool.jobs import list_cases
 from vmb_tool.matrix import plan_jobs
 from vmb_tool.omb_text import parse_omb_text
@@ -30,6 +31,15 @@ LOCAL_MPI = {
 }
 
 
+def cases_if_supported(job):
+    try:
+        return list_cases(job)
+    except VmbError as error:
+        if error.status == UNSUPPORTED and job.program.name.endswith("_persistent"):
+            return []
+        raise
+
+
 @unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
 class RealProgramTest(VmbTest):
     def launch(self, command, *words, fault=None, status=0):
@@ -48,8 +58,8 @@ class RealProgramTest(VmbTest):
         # Some MPI libraries take half a second to load, so nothing is listed twice.
         distinct = list({(job.program, *job.arguments): job for job in jobs}.values())
         with ThreadPoolExecutor(4) as pool:
-            listed = dict(zip(distinct, pool.map(list_cases, distinct)))
-        for job in {(job.program.family, job.selection): job for job in distinct}.values():
+            listed = dict(zip(distinct, pool.map(cases_if_supported, distinct)))
+        for job in {(job.program.family, job.selection): job for job in distinct if listed[job]}.values():
             last = listed[job][-1]
             self.assertIn(last, list_cases(job.narrowed_to(last)), str(job))
 

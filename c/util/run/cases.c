@@ -153,6 +153,6 @@ void vmb_describe_case(const struct vmb_case *item, struct vmb_text *text)
     vmb_text_add(text, "size %" PRIu64, item->size);
     for (size_t i = 0; i < VMB_LENGTH(parts); i++) {
         if (parts[i])
-            vmb_text_add(text, ", %s", parts[i]);
+            vmb_text_add(text, ", %.*s", (int)strcspn(parts[i], "."), parts[i]);
     }
 }

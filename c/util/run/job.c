@@ -53,7 +53,7 @@ void vmb_job_start(struct vmb_job *job, bool use_session, struct vmb_error *erro
     const double start = monotonic_seconds();
     if (!use_session || !start_session(job)) {
         /* Any higher thread level makes Open MPI lock in every call, which adds a quarter to an
-         * 8-byte put. The watchdog's thread makes no MPI call. */
+         * 8-byte put. The watchdog's thread makes no MPI call but a last MPI_Abort. */
         MPI_Init(NULL, NULL);
         job->comm = MPI_COMM_WORLD;
         if (use_session)

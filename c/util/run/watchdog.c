@@ -1,6 +1,7 @@
 #include "run/watchdog.h"
 
 #include "memory/available.h"
+#include "run/abort.h"
 #include "run/program.h"
 
 #include <pthread.h>
@@ -36,6 +37,15 @@ static void clean_up(void)
         watchdog.cleanup(watchdog.cleanup_context);
 }
 
+/* Hydra drops output that it has not forwarded when an abort arrives. The first abort gives the job
+ * its status, so a rank that is out of memory goes ahead of those that only met the consequences.
+ */
+static _Noreturn void give_up(enum vmb_status status)
+{
+    clean_up();
+    vmb_abort_job(&watchdog.run->job, status, status == VMB_RUNTIME ? 0.1 : 0.3);
+}
+
 static void wait_for(double seconds)
 {
     struct timespec until;
@@ -56,8 +66,7 @@ static void *watch(void *unused)
         if ((double)idle_naps * nap >= timeout) {
             vmb_diagnose(watchdog.run->program->name, "rank %d: no progress for %g s in %s%s",
                          watchdog.rank, timeout, watchdog.call, watchdog.case_text);
-            clean_up();
-            _exit(VMB_TIMEOUT);
+            give_up(VMB_TIMEOUT);
         }
         wait_for(nap);
         const unsigned long now = watchdog.progress;
@@ -72,7 +81,7 @@ static void on_full_heap(void)
 {
     vmb_diagnose(watchdog.run->program->name, "rank %d: out of memory in %s%s", watchdog.rank,
                  watchdog.call, watchdog.case_text);
-    clean_up();
+    give_up(VMB_RUNTIME);
 }
 
 void vmb_watchdog_start(struct vmb_run *run)
@@ -81,6 +90,7 @@ void vmb_watchdog_start(struct vmb_run *run)
     watchdog.rank = vmb_launcher_rank();
     watchdog.call = "MPI_Init";
     at_quick_exit(on_full_heap);
+    atexit(clean_up); /* ROMIO exits on some errors */
     if (run->settings.timeout == 0)
         return;
     pthread_condattr_t monotonic;
@@ -144,14 +154,7 @@ void vmb_abort_on_mpi_error(int code)
              watchdog.call, watchdog.case_text, text);
     vmb_diagnose(run->program->name, "%s", error.message);
     vmb_output_end(&run->output, status, error.message, &run->error);
-    clean_up();
-    if (shortage) /* MPI_Abort needs memory too */
-        _exit((int)status);
-    /* The first exit gives the job its status, so let a rank that is short of memory go ahead.
-     * Hydra also drops output that it has not forwarded when the abort arrives. */
-    nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
-    MPI_Abort(run->job.comm, (int)status);
-    _exit((int)status);
+    give_up(status);
 }
 
 static void on_comm_error(MPI_Comm *comm, int *code, ...)
