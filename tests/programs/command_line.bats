@@ -83,6 +83,10 @@ sizes_of() {
     [ "$(results 'map([.iterations, .warmup])')" = "[[100,10],[20,2]]" ]
 }
 
+@test "buffers are freed by the allocator that UCX puts in place of the C library's" {
+    UCX_MEM_EVENTS=yes UCX_MEM_MMAP_HOOK_MODE=reloc expect_valid 2 osu_latency -m 16:16 -i 1
+}
+
 @test "a session runs where the library has them, and is status 77 elsewhere" {
     if grep -q "define HAVE_MPI_SESSION_INIT" "$BUILD/config.h"; then
         expect_valid 2 osu_acc_latency -I -m 16:32 -i 5

@@ -16,6 +16,12 @@ static void *allocate(uint64_t bytes, struct vmb_error *error)
     return NULL;
 }
 
+/* Not the address of free() itself: UCX can redirect calls of the allocator, but not pointers. */
+static void release(void *memory)
+{
+    free(memory);
+}
+
 static bool copy(void *to, const void *from, uint64_t bytes, struct vmb_error *error)
 {
     (void)error;
@@ -28,6 +34,6 @@ const struct vmb_memory vmb_host_memory = {
     .label = "HOST (H)",
     .is_host = true,
     .allocate = allocate,
-    .release = free,
+    .release = release,
     .copy = copy,
 };

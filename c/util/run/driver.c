@@ -206,6 +206,7 @@ int vmb_main(const struct vmb_program *program, int argc, char **argv)
             sweep(&run);
         conclude(&run);
     }
+    vmb_watchdog_call("clean-up");
     if (program->engine->close)
         program->engine->close(&run);
     vmb_workspace_close(&run.workspace);
