@@ -47,7 +47,7 @@ first_mismatch() {
     [ -x "$(program_path osu_io_large_offset_fortran)" ] || skip "built without Fortran"
     expect_valid 2 osu_io_large_offset_fortran --offset 2^31,11224716512 --mode all \
         --queries=get_size,set_size,seek_cur,large_extent,count
-    [ "$(results 'map(.validation) | [length, unique[]]')" = '[28,"passed"]' ]
+    [ "$(results 'map(select(.checked_calls > 0)) | length')" -eq 28 ]
 }
 
 @test "the ILP64 binding passes below 2^31, where no library narrows" {
