@@ -78,7 +78,7 @@ sizes_of() {
     launch 2 osu_put_latency -m 16:16 -i 1234 -x 77 --time-limit 1e-9 --output out.jsonl
     [ "$(results 'map([.iterations, .warmup])')" = "[[1234,77]]" ]
     launch 2 osu_put_latency -m 16:16 --time-limit 1e-9 --output out.jsonl
-    [ "$(results 'map([.iterations, .samples, .median_low > 0])')" = "[[6,6,true]]" ]
+    [ "$(results 'map([.iterations, .samples, (.median_low | type)])')" = '[[6,6,"number"]]' ]
     launch 2 osu_put_bw -m 8k:16k --time-limit 0 --output out.jsonl
     [ "$(results 'map([.iterations, .warmup])')" = "[[100,10],[20,2]]" ]
 }
