@@ -29,8 +29,10 @@ check_program() {
 }
 
 @test "every legal op and type validates" {
-    expect_valid 2 osu_get_acc_latency -w allocate -T every --op all --counts 16,1040 -i 3 -x 1
-    [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 309 ]
+    local every=(osu_get_acc_latency -w allocate -T every --counts "16,1040" -i 3 -x 1)
+    expect_valid 2 "${every[@]}" --op sum,prod,max,min,land,lor,lxor,band,bor,bxor,replace,no_op
+    [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 297 ]
+    expect_valid 2 "${every[@]}" --op maxloc,minloc # apart, since one library aborts in it
     expect_valid 2 osu_get_acc_latency -T all,unsigned,int64_t,c_bool,c_float_complex,2int --op all \
         --counts 1,16,1040 -i 3 -x 1
     expect_valid 2 osu_get_acc_latency -T double_int,short_int --op all --counts 1,16 -i 3 --timeout 3
@@ -79,6 +81,7 @@ check_program() {
 
 @test "Open MPI's known faults show" {
     [[ $(mpi_library) =~ "Open MPI v"(4.1|5.0) ]] || skip "another library"
+    [ "${OMPI_MCA_osc:-}" != pt2pt ] || skip "they are in another component"
     launch 2 osu_fop_latency -c -w create -T unsigned --op sum,max,land,lor,lxor -i 3 --output out.jsonl
     [ "$status" -eq 1 ]
     [ "$(results 'map(.validation) | join(" ")')" = "passed failed failed failed failed" ]

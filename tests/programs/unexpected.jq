@@ -2,13 +2,14 @@
 #
 # An entry of expected-failures.json covers a result if `library` matches the MPI library, and each
 # pattern in `where` matches the whole of that field of the result or, failing that, of the run's
-# settings (`size_mod_16` counts as a field). An entry with "ends_launch" covers instead a launch
-# that died.
+# settings or environment (`size_mod_16` counts as a field). An entry with "ends_launch" covers
+# instead a launch that died.
 (map(select(.record == "run")) | first) as $run
 | def covers($result):
     all(.where | to_entries[];
         .value as $pattern
-        | $result[.key] // $run.settings[.key] // $run[.key] | tostring | test("^(\($pattern))$"));
+        | $result[.key] // $run.settings[.key] // $run.environment[.key] // $run[.key]
+        | tostring | test("^(\($pattern))$"));
   ($known[0] | map(.library as $library | select($run.mpi_library // "" | test($library)))) as $entries
 | map(select(.record == "result") | .size_mod_16 = .size % 16) as $results
 | ($results | map(select(.validation == "failed"))) as $failed
