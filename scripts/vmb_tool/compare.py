@@ -14,7 +14,9 @@ from .errors import VmbError, note
 from .intervals import ratio_interval
 from .results import Series, arrange, label, load_runs
 
-_REGRESSION, _NOW_FAILS, _CANNOT_TELL = "REGRESSION", "NOW FAILS", "cannot tell"
+_REGRESSION, _NOW_FAILS = "REGRESSION", "NOW FAILS"
+_CANNOT_TELL, _WITHIN_NOISE = "cannot tell", "within noise"
+_UNREMARKABLE = {"staging": "none", "cuda-target": "cpu", "array-size": "32"}
 # OMB passes MPI_CHAR to reductions, where the standard and these programs have MPI_SIGNED_CHAR.
 _SAME_VALUE = {"MPI_SIGNED_CHAR": "MPI_CHAR"}
 
@@ -48,7 +50,7 @@ def _judge(interval: tuple[float, float] | None, is_bandwidth: bool, threshold: 
         return _REGRESSION
     if high < 1 / (1 + threshold):
         return "improvement"
-    return "same" if high <= 1 + threshold else "within noise"
+    return "same" if high <= 1 + threshold else _WITHIN_NOISE
 
 
 def compare_size(a: Series, b: Series, size: int, threshold: float) -> Row:
@@ -134,7 +136,8 @@ def _compare_sides(base: Side, other: Side, arguments: Namespace) -> list[dict[s
         traits = {**a.traits, **b.traits}
         sizes = sorted(a.rows.keys() & b.rows.keys())
         rows = [compare_size(a, b, size, arguments.threshold / 100) for size in sizes]
-        _print_table(label(traits, [n for n in traits if n != arguments.by]), a.unit, rows)
+        named = [n for n in traits if n != arguments.by and traits[n] != _UNREMARKABLE.get(n)]
+        _print_table(label(traits, named), a.unit, rows)
         table += [{**traits, "unit": a.unit, **asdict(row)} for row in rows]
     for side, index in ((base, 0), (other, 1)):
         compared = {(id(p[index]), size) for p in pairs for size in p[0].rows.keys() & p[1].rows}
@@ -154,6 +157,8 @@ def compare(arguments: Namespace) -> int:
         f"{len(table)} rows: {counts[_REGRESSION]} regression(s) beyond noise and "
         f"{arguments.threshold:g}%, {counts[_NOW_FAILS]} new validation failure(s)."
     )
+    if counts[_WITHIN_NOISE]:
+        print(f"In {counts[_WITHIN_NOISE]} row(s) the noise between launches could hide one.")
     if counts[_CANNOT_TELL]:
         print(
             f"For {counts[_CANNOT_TELL]} row(s) vmb cannot tell a change from noise: that takes "

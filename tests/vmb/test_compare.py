@@ -34,7 +34,8 @@ class CompareTest(VmbTest):
     def test_slower_within_noise(self):
         self.launches("a", (1.0, 1.4, 0.9, 1.1, 1.0))
         self.launches("b", (1.3, 1.2, 1.0, 1.5, 1.4))
-        self.assertIn("within noise", self.vmb("compare", "a", "b").stdout)
+        text = self.vmb("compare", "a", "b").stdout
+        self.assertRegex(text, r"(?s)within noise.*In 1 row.*could hide")
 
     def test_less_bandwidth_is_worse(self):
         self.launches("a", [100 * x for x in NOISE], "bandwidth_mb_s")
