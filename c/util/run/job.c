@@ -96,6 +96,15 @@ void vmb_job_barrier(const struct vmb_job *job)
     PMPI_Barrier(job->harness);
 }
 
+void vmb_job_wait_at(const struct vmb_job *job, int waiter)
+{
+    const int tag = 32767; /* the largest that every library has, and no other user of `harness` */
+    if (job->rank != waiter)
+        PMPI_Send(NULL, 0, MPI_BYTE, waiter, tag, job->harness);
+    for (int i = 1; job->rank == waiter && i < job->ranks; i++)
+        PMPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, tag, job->harness, MPI_STATUS_IGNORE);
+}
+
 static int64_t reduce_integer(const struct vmb_job *job, int64_t value, MPI_Op op)
 {
     int64_t result = 0;

@@ -29,6 +29,8 @@ void vmb_job_finish(struct vmb_job *job);
 int vmb_launcher_rank(void);
 
 void vmb_job_barrier(const struct vmb_job *job);
+/* Half a barrier, without a collective: only `waiter` waits, in a receive. */
+void vmb_job_wait_at(const struct vmb_job *job, int waiter);
 int64_t vmb_job_max(const struct vmb_job *job, int64_t value);
 int64_t vmb_job_sum(const struct vmb_job *job, int64_t value);
 double vmb_job_reduce(const struct vmb_job *job, double value, MPI_Op op); /* to every rank */
