@@ -7,7 +7,7 @@ from statistics import median
 
 from measuring import Machine, Ratio
 
-ITERATIONS = {8: 20000, 65536: 2000, 4194304: 50}
+ITERATIONS = {8: 20000, 65536: 2000, 4194304: 30}
 # IMB-RMA reduces floats, in a created window, and locks it once.
 PEERS = {
     "IMB-MPI1 PingPong": "osu_latency",
@@ -39,6 +39,6 @@ def intel_peers(machine: Machine) -> Iterator[Ratio]:
             command = f"{ours} -m {size}:{size} -i {iterations}"
             ratios = [
                 machine.latency(command) / peer_latency(machine, theirs, size)
-                for _ in range(machine.launches)
+                for _ in range(2 * machine.launches - 1)
             ]
             yield Ratio(f"{ours.split()[0]} / {theirs}, {size}", median(ratios), 0.9, 1.1)

@@ -30,8 +30,8 @@ static void end_stretch(void *context)
 {
     const struct vmb_run *run = context;
     rma_close_access(rma_transfer_of(run));
-    /* A passive target serves the origins from inside this call. Intel MPI's collectives poll so
-     * rarely that waiting in one makes a put take up to 30 times as long. */
+    /* A passive target serves the origins from inside this call. Intel MPI's allreduce polls so
+     * rarely that waiting in it makes a put take up to 30 times as long. */
     vmb_job_wait_at(&run->job, run->job.ranks - 1);
 }
 

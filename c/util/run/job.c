@@ -91,9 +91,11 @@ int vmb_launcher_rank(void)
     return 0;
 }
 
+/* On the communicator under test, as in OMB: a library may tune it apart from a duplicate, and the
+ * way that ranks leave a barrier shows in the call that is timed next. */
 void vmb_job_barrier(const struct vmb_job *job)
 {
-    PMPI_Barrier(job->harness);
+    PMPI_Barrier(job->comm);
 }
 
 void vmb_job_wait_at(const struct vmb_job *job, int waiter)
