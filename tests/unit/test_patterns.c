@@ -23,31 +23,54 @@ static struct vmb_pattern any_pattern(uint64_t *seed)
     return draw_below(seed, 4) ? pattern : vmb_poison_for(pattern);
 }
 
+/* AVX-512's width in portable code, for processors that cannot run the real loops. */
+#define VECTOR_BYTES 64
+#define VECTOR_TARGET
+#define MULTIPLY_LOW_HALVES(a, b) (((a)&UINT32_MAX) * ((b)&UINT32_MAX))
+#define STREAM(to, vector) (assert_int_equal((uintptr_t)(to) % 64, 0), memcpy(to, &(vector), 64))
+#define FINISH_STREAM()
+#include "data/word_loops_body.h"
+
+static void check_words(const struct vmb_word_loops *loops, uint64_t *seed, uint64_t first,
+                        uint64_t count, unsigned char *at)
+{
+    const struct vmb_word_recipe recipe = any_pattern(seed).words;
+    uint64_t *expected = calloc(count, 8);
+    for (uint64_t k = 0; k < count; k++) {
+        const struct vmb_word_block block = vmb_word_block(&recipe, (first + k) / VMB_BLOCK_WORDS);
+        expected[k] = vmb_word(&recipe, &block, first + k);
+    }
+    loops->write(&recipe, first, count, at);
+    assert_memory_equal(at, expected, 8 * count);
+    assert_true(loops->match(&recipe, first, count, at));
+    at[draw_below(seed, 8 * count)] ^= 1U << draw_below(seed, 8);
+    assert_false(loops->match(&recipe, first, count, at));
+    free(expected);
+}
+
+static void check_loops(const struct vmb_word_loops *loops)
+{
+    uint64_t seed = 1;
+    unsigned char *memory = aligned_alloc(64, 8 * VMB_STREAMED_WORDS + 128);
+    for (int i = 0; i < 500; i++) {
+        const uint64_t first = draw(&seed) >> 20, count = 1 + draw_below(&seed, WORDS);
+        check_words(loops, &seed, first, count, memory + draw_below(&seed, 8));
+    }
+    /* Long enough to go past the caches, if both the position and the address allow it. */
+    for (uint64_t i = 0; i < 4; i++)
+        check_words(loops, &seed, 808 + i % 2, VMB_STREAMED_WORDS + 3, memory + i / 2 * 8);
+    free(memory);
+}
+
 TEST(every_vector_loop_agrees_with_the_scalar_definition)
 {
-    uint64_t seed = 1, *expected = calloc(WORDS, 8);
-    unsigned char *memory = calloc(WORDS + 1, 8);
+    check_loops(&(struct vmb_word_loops){.write = write_words, .match = match_words});
     for (const struct vmb_word_loops *const *loops = vmb_all_word_loops(); *loops; loops++) {
         print_message("%s: %s\n", (*loops)->name,
                       (*loops)->is_usable() ? "run" : "not on this CPU");
-        for (int i = 0; (*loops)->is_usable() && i < 500; i++) {
-            const struct vmb_word_recipe recipe = any_pattern(&seed).words;
-            const uint64_t first = draw(&seed) >> 20, count = 1 + draw_below(&seed, WORDS);
-            unsigned char *at = memory + draw_below(&seed, 8);
-            for (uint64_t k = 0; k < count; k++) {
-                const struct vmb_word_block block =
-                    vmb_word_block(&recipe, (first + k) / VMB_BLOCK_WORDS);
-                expected[k] = vmb_word(&recipe, &block, first + k);
-            }
-            (*loops)->write(&recipe, first, count, at);
-            assert_memory_equal(at, expected, 8 * count);
-            assert_true((*loops)->match(&recipe, first, count, at));
-            at[draw_below(&seed, 8 * count)] ^= 1U << draw_below(&seed, 8);
-            assert_false((*loops)->match(&recipe, first, count, at));
-        }
+        if ((*loops)->is_usable())
+            check_loops(*loops);
     }
-    free(expected);
-    free(memory);
 }
 
 TEST(a_pattern_is_the_same_however_it_is_cut)

@@ -3,6 +3,8 @@
 #include <emmintrin.h>
 #define BASELINE "sse2"
 #define MULTIPLY_LOW_HALVES(a, b) _mm_mul_epu32((__m128i)(a), (__m128i)(b))
+#define STREAM(to, vector) _mm_stream_si128(to, (__m128i)(vector))
+#define FINISH_STREAM _mm_sfence
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #define BASELINE "neon"
@@ -10,6 +12,11 @@
 #else
 #define BASELINE "generic"
 #define MULTIPLY_LOW_HALVES(a, b) (((a)&UINT32_MAX) * ((b)&UINT32_MAX))
+#endif
+
+#ifndef STREAM /* Arm cores notice long runs of stores by themselves */
+#define STREAM(to, vector) memcpy(to, &(vector), sizeof(vector))
+#define FINISH_STREAM()
 #endif
 
 #define VECTOR_BYTES 16

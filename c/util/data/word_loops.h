@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* A fill of 8 MiB or more would not stay in a core's caches, so it saves reading them in first. */
+#define VMB_STREAMED_WORDS (UINT64_C(1) << 20)
+
 /* Both take the words [first, first + count), in memory of any alignment. */
 struct vmb_word_loops {
     const char *name;

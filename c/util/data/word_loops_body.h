@@ -1,5 +1,6 @@
 /* vmb_word() on vectors. Include it once, after defining VECTOR_BYTES, VECTOR_TARGET (a function
- * attribute) and MULTIPLY_LOW_HALVES(a, b). It defines write_words() and match_words(). */
+ * attribute), MULTIPLY_LOW_HALVES(a, b), and STREAM(to, vector) and FINISH_STREAM() for aligned
+ * stores past the caches. It defines write_words() and match_words(). */
 #include "data/word_loops.h"
 
 #include "base/sizes.h"
@@ -13,6 +14,14 @@ typedef uint64_t word_vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef float float_vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef double double_vector __attribute__((vector_size(VECTOR_BYTES)));
 
+#define PREFETCH_BYTES 2048 /* the hardware's own prefetch stops at the end of each page */
+
+enum access {
+    COMPARE,
+    STORE,
+    STORE_PAST_CACHES
+};
+
 /* The roles that are in use in one block, packed to the front. */
 struct terms {
     int count;
@@ -24,7 +33,7 @@ struct terms {
 /* Stores, or returns the bits in which `memory` differs. The last three
  * parameters are constants in each expansion, which leaves the loop free of branches. */
 VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const struct terms *terms,
-                                size_t vectors, char *memory, bool stores, int term_count,
+                                size_t vectors, char *memory, enum access access, int term_count,
                                 bool scaled)
 {
     static const uint64_t lane_steps[8] = {0,
@@ -59,10 +68,14 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
         else if (lane == VMB_LANE_DOUBLE)
             word = (word_vector)((double_vector)word - origin);
         word ^= invert;
-        if (stores) {
+        if (access == STORE_PAST_CACHES) {
+            STREAM((void *)(memory + i * VECTOR_BYTES), word);
+        } else if (access == STORE) {
             memcpy(memory + i * VECTOR_BYTES, &word, VECTOR_BYTES);
         } else {
             word_vector found;
+            __builtin_prefetch(
+                (const void *)((uintptr_t)memory + i * VECTOR_BYTES + PREFETCH_BYTES));
             memcpy(&found, memory + i * VECTOR_BYTES, VECTOR_BYTES);
             differences |= found ^ word;
         }
@@ -75,7 +88,7 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
 
 VECTOR_INLINE uint64_t run_block(const struct vmb_word_recipe *recipe,
                                  const struct vmb_word_block *block, uint64_t first, size_t vectors,
-                                 char *memory, bool stores)
+                                 char *memory, enum access access)
 {
     struct terms terms = {.base = block->base, .uses = 1};
     for (int role = 0; role < VMB_ROLES; role++) {
@@ -86,29 +99,29 @@ VECTOR_INLINE uint64_t run_block(const struct vmb_word_recipe *recipe,
         terms.uses = block->uses[role];
     }
     if (terms.count <= 1 && terms.uses == 1)
-        return run_loop(recipe, &terms, vectors, memory, stores, 1, false);
+        return run_loop(recipe, &terms, vectors, memory, access, 1, false);
     if (terms.count == 2 && terms.uses == 1)
-        return run_loop(recipe, &terms, vectors, memory, stores, 2, false);
+        return run_loop(recipe, &terms, vectors, memory, access, 2, false);
     if (terms.count == 1)
-        return run_loop(recipe, &terms, vectors, memory, stores, 1, true);
+        return run_loop(recipe, &terms, vectors, memory, access, 1, true);
     if (terms.count == 2)
-        return run_loop(recipe, &terms, vectors, memory, stores, 2, true);
-    return run_loop(recipe, &terms, vectors, memory, stores, 3, true);
+        return run_loop(recipe, &terms, vectors, memory, access, 2, true);
+    return run_loop(recipe, &terms, vectors, memory, access, 3, true);
 }
 
 VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t first,
-                                 uint64_t count, char *memory, bool stores)
+                                 uint64_t count, char *memory, enum access access)
 {
     uint64_t difference = 0;
     for (const uint64_t end = first + count; first < end;) {
         const struct vmb_word_block block = vmb_word_block(recipe, first / VMB_BLOCK_WORDS);
         const uint64_t block_end = vmb_min(end, (first / VMB_BLOCK_WORDS + 1) * VMB_BLOCK_WORDS);
         const size_t vectors = (block_end - first) / VECTOR_WORDS;
-        difference |= run_block(recipe, &block, first, vectors, memory, stores);
+        difference |= run_block(recipe, &block, first, vectors, memory, access);
         memory += vectors * VECTOR_BYTES;
         for (first += vectors * VECTOR_WORDS; first < block_end; first++, memory += 8) {
             const uint64_t word = vmb_word(recipe, &block, first);
-            if (stores)
+            if (access != COMPARE)
                 memcpy(memory, &word, sizeof word);
             else
                 difference |= memcmp(memory, &word, sizeof word) != 0;
@@ -120,11 +133,18 @@ VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t 
 VECTOR_TARGET static void write_words(const struct vmb_word_recipe *recipe, uint64_t first,
                                       uint64_t count, void *to)
 {
-    run_words(recipe, first, count, to, true);
+    /* Every block then starts on a whole vector too. */
+    const bool is_aligned = (uintptr_t)to % VECTOR_BYTES == 0 && first % VECTOR_WORDS == 0;
+    if (count < VMB_STREAMED_WORDS || !is_aligned) {
+        run_words(recipe, first, count, to, STORE);
+        return;
+    }
+    run_words(recipe, first, count, to, STORE_PAST_CACHES);
+    FINISH_STREAM();
 }
 
 VECTOR_TARGET static bool match_words(const struct vmb_word_recipe *recipe, uint64_t first,
                                       uint64_t count, const void *from)
 {
-    return run_words(recipe, first, count, (char *)from, false) == 0;
+    return run_words(recipe, first, count, (char *)from, COMPARE) == 0;
 }
