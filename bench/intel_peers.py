@@ -36,7 +36,8 @@ def intel_peers(machine: Machine) -> Iterator[Ratio]:
         sys.exit("bench: 'imb' needs Intel MPI's IMB-MPI1 and IMB-RMA on PATH")
     for theirs, ours in PEERS.items():
         for size, iterations in ITERATIONS.items():
-            command = f"{ours} -m {size}:{size} -i {iterations}"
+            # With OMB's short warm-up, a run of one size is still up to 20% slower.
+            command = f"{ours} -m {size}:{size} -i {iterations} -x {iterations}"
             ratios = [
                 machine.latency(command) / peer_latency(machine, theirs, size)
                 for _ in range(2 * machine.launches - 1)
