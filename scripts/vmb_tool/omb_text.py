@@ -9,6 +9,7 @@ from .errors import VmbError
 from .records import Record, Run
 
 _TITLE = re.compile(r"# OSU MPI(.*?) Test(?: v[\d.]+)?$")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as CI logs have
 _MEMORY_TAG = re.compile(r"-(CUDA|ROCM|MANAGED|OPENACC|SYCL)")
 _SIDES = re.compile(r"(HOST|DEVICE|MANAGED) \([HDM]+\)")
 _PROGRAM_OF_TITLE = {
@@ -97,7 +98,7 @@ def parse_omb_text(text: str, source: Path) -> list[Run]:
     table: Record = {}
     has_topology = False
     for number, raw_line in enumerate(text.splitlines(), 1):
-        line = " ".join(raw_line.split())
+        line = " ".join(_COLOUR_CODE.sub("", raw_line).split())
         if title := _TITLE.search(line):
             tag = _MEMORY_TAG.search(line)
             table = {

@@ -68,7 +68,7 @@ def _check(record: Any, place: str) -> None:
     version = record.get("format_version")
     if record["record"] == "run" and version != FORMAT_VERSION:
         raise VmbError(
-            f"{place}: format version {version}, but this vmb reads version {FORMAT_VERSION}; "
+            f"{place}: format version {version!r}, but this vmb reads version {FORMAT_VERSION}; "
             "use the vmb that came with the programs that wrote it"
         )
     for name, kind in _FIELD_TYPES.items():

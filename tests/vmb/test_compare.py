@@ -9,7 +9,7 @@ from vmb_tool.omb_text import parse_omb_text
 
 NOISE = (1.0, 1.02, 0.99, 1.03, 0.98)
 OLD_LOG = """job 12 starts on 2 nodes
-# OSU MPI_Put Latency Test v7.4
+\x1b[32m# OSU MPI_Put Latency Test v7.4\x1b[0m
 # Window creation: MPI_Win_allocate
 # Synchronization: MPI_Win_flush
 # Datatype: MPI_CHAR.
