@@ -1,4 +1,4 @@
-/* 1 rank. One non-blocking write of more than 2 GiB, to a file in the working directory. */
+/* 1 rank. A non-blocking write and read of more than 2 GiB, to a file in the working directory. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,21 +7,28 @@ int main(int argc, char **argv)
 {
     const int count = (1 << 29) + 16;
     const long long expected = (long long)count * (long long)sizeof(int);
-    int *zeros = calloc(count, sizeof *zeros);
+    int *data = calloc(count, sizeof *data);
     MPI_File file;
     MPI_Request request;
     MPI_Offset size = 0;
     MPI_Init(&argc, &argv);
     MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
-    MPI_File_open(MPI_COMM_SELF, "file_iwrite_past_2_gib.tmp",
+    MPI_File_open(MPI_COMM_SELF, "file_nonblocking_past_2_gib.tmp",
                   MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE,
                   MPI_INFO_NULL, &file);
-    MPI_File_iwrite_at(file, 0, zeros, count, MPI_INT, &request);
+    MPI_File_iwrite_at(file, 0, data, count, MPI_INT, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_File_get_size(file, &size);
-    MPI_File_close(&file);
     printf("file size: expected %lld, observed %lld\n", expected, (long long)size);
-    free(zeros);
+
+    MPI_File_set_size(file, expected);
+    data[count - 1] = -1;
+    MPI_File_iread_at(file, 0, data, count, MPI_INT, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    printf("last int read: expected 0, observed %d\n", data[count - 1]);
+    const int wrong = size != expected || data[count - 1] != 0;
+    MPI_File_close(&file);
+    free(data);
     MPI_Finalize();
-    return size != expected;
+    return wrong;
 }
