@@ -67,7 +67,7 @@ def group(outcomes: Sequence[Outcome]) -> Groups:
     for one in outcomes:
         for scope in (one.job, (one.job, one.case.datatype, one.case.size)):
             balance[scope] += 1 if one.kind is Kind.PASSED else -1
-    groups = defaultdict(list)
+    groups: Groups = defaultdict(list)
     for one in outcomes:
         if one.kind is not Kind.PASSED:
             op_matters = balance[one.job, one.case.datatype, one.case.size] > 0

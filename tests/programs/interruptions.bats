@@ -1,5 +1,5 @@
 # A rank that is killed, stopped or short of memory in mid-run.
-# shellcheck disable=SC2154 # bats' `run` sets stderr
+# shellcheck disable=SC2016,SC2154 # bats' `run` sets stderr
 
 load helpers
 
@@ -11,6 +11,7 @@ interrupt() {
         --output "$PWD/out.jsonl" "$@"
     [ "$status" -ne 0 ] && [ "$status" -ne 124 ] || return
     [ "$(results '.[0].size')" = 16 ]
+    # No rank is left. The pattern comes on stdin, so that grep does not find itself.
     timeout 10 sh -c 'while grep -qsFf - /proc/[0-9]*/cmdline <<END
 $PWD/out.jsonl
 END

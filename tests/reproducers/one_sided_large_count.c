@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #if MPI_VERSION >= 4
-static int is_wrong(char call, int rank)
+static int is_wrong(int call, int rank)
 {
     const MPI_Count count = (1LL << 31) + 64;
     const int source = call == 'g';

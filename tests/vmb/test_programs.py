@@ -59,7 +59,9 @@ class RealProgramTest(VmbTest):
         distinct = list({(job.program, *job.arguments): job for job in jobs}.values())
         with ThreadPoolExecutor(4) as pool:
             listed = dict(zip(distinct, pool.map(cases_if_supported, distinct)))
-        for job in {(job.program.family, job.selection): job for job in distinct if listed[job]}.values():
+        for job in {
+            (job.program.family, job.selection): job for job in distinct if listed[job]
+        }.values():
             last = listed[job][-1]
             self.assertIn(last, list_cases(job.narrowed_to(last)), str(job))
 
