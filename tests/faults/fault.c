@@ -49,6 +49,18 @@ static void read_plan(void)
         plan.kind[0] = '\0';
 }
 
+/* Leaves a little, since MVAPICH dies if it cannot set up a collective on its first use. */
+static void cap_memory(void)
+{
+    char pages[32] = "";
+    FILE *statm = fopen("/proc/self/statm", "r");
+    if (!statm || !fgets(pages, sizeof pages, statm))
+        abort();
+    fclose(statm);
+    const rlim_t limit = strtoul(pages, NULL, 10) * (rlim_t)getpagesize() + (1 << 20);
+    setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
+}
+
 struct fault fault_begin(const char *call)
 {
     const struct fault harmless = {.kind = "", .amount = -1};
@@ -74,7 +86,7 @@ struct fault fault_begin(const char *call)
     if (fault_is(fault, "stop"))
         raise(SIGSTOP);
     if (fault_is(fault, "cap-memory") || fault_is(fault, "starve"))
-        setrlimit(RLIMIT_AS, &(struct rlimit){0}); /* what is mapped already stays */
+        cap_memory();
     if (fault_is(fault, "delay"))
         usleep((useconds_t)fault.amount);
     while (fault_is(fault, "hang"))
