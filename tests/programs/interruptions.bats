@@ -7,7 +7,7 @@ load helpers
 interrupt() {
     local fault=$1 program=$2
     shift 2
-    LAUNCH_SECONDS=60 launch_with_fault "$fault" 2 "$program" -i 10 -x 0 --timeout 3 \
+    LAUNCH_SECONDS=60 launch_with_fault "$fault" "${ranks:-2}" "$program" -i 10 -x 0 --timeout 3 \
         --output "$PWD/out.jsonl" "$@"
     [ "$status" -ne 0 ] && [ "$status" -ne 124 ] || return
     [ "$(results '.[0].size')" = 16 ]
@@ -42,7 +42,8 @@ END
 }
 
 @test "memory that runs out in the harness is status 3" {
-    interrupt cap-memory,call=MPI_File_write_at,rank=0,at=15 osu_io_write -m 16:32 -i 16:10:9999999
+    local ranks=1 # its samples fill the heap slowly, and two ranks on a busy core more slowly still
+    interrupt cap-memory,call=MPI_File_write_at,at=15 osu_io_write -m 16:32 -i 16:10:9999999
     [ "$status" -eq 3 ]
     [[ $stderr == *"rank 0: out of memory in "*"size 32"* ]]
     [ -z "$(find . -name 'vmb-io-??????')" ]
