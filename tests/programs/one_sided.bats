@@ -30,9 +30,11 @@ check_program() {
 
 @test "every legal op and type validates" {
     local every=(osu_get_acc_latency -w allocate -T every --counts "16,1040" -i 3 -x 1)
-    expect_valid 2 "${every[@]}" --op sum,prod,max,min,land,lor,lxor,band,bor,bxor,replace,no_op
-    [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 297 ]
-    expect_valid 2 "${every[@]}" --op maxloc,minloc # apart, since one library aborts in it
+    expect_valid 2 "${every[@]}" --op sum,prod,max,min,land,lor,lxor,band,bor,bxor
+    [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 225 ]
+    # The ops that take pairs, apart: those types come last, and one library dies in them.
+    expect_valid 2 "${every[@]}" --op replace,no_op,maxloc,minloc
+    [ "$(results 'any(.datatype == "MPI_FLOAT_INT")')" = true ]
     expect_valid 2 osu_get_acc_latency -T all,unsigned,int64_t,c_bool,c_float_complex,2int --op all \
         --counts 1,16,1040 -i 3 -x 1
     expect_valid 2 osu_get_acc_latency -T double_int,short_int --op all --counts 1,16 -i 3 --timeout 3
