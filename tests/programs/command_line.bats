@@ -84,6 +84,7 @@ sizes_of() {
 }
 
 @test "buffers are freed by the allocator that UCX puts in place of the C library's" {
+    [[ $(mpi_library) == MVAPICH* ]] || skip "only MVAPICH has UCX replace the allocator"
     UCX_MEM_EVENTS=yes UCX_MEM_MMAP_HOOK_MODE=reloc expect_valid 2 osu_latency -m 16:16 -i 1
 }
 
