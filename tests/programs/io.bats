@@ -48,6 +48,8 @@ first_mismatch() {
     expect_valid 2 osu_io_large_offset_fortran --offset 2^31,11224716512 --mode all \
         --queries=get_size,set_size,seek_cur,large_extent,count
     [ "$(results 'map(select(.checked_calls > 0)) | length')" -eq 28 ]
+    [[ $(mpi_library) == "Open MPI v3.1"* ]] || # its relative seeks are wrong
+        [ "$(results 'map(.validation) | [length, unique[]]')" = '[28,"passed"]' ]
 }
 
 @test "the ILP64 binding passes below 2^31, where no library narrows" {

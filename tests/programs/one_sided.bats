@@ -35,6 +35,8 @@ check_program() {
     # The ops that take pairs, apart: those types come last, and one library dies in them.
     expect_valid 2 "${every[@]}" --op replace,no_op,maxloc,minloc
     [ "$(results 'any(.datatype == "MPI_FLOAT_INT")')" = true ]
+    [ "${OMPI_MCA_osc:-}" = pt2pt ] ||
+        [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 84 ]
     expect_valid 2 osu_get_acc_latency -T all,unsigned,int64_t,c_bool,c_float_complex,2int --op all \
         --counts 1,16,1040 -i 3 -x 1
     expect_valid 2 osu_get_acc_latency -T double_int,short_int --op all --counts 1,16 -i 3 --timeout 3
