@@ -1,12 +1,18 @@
-vmb_tooldir = $(datadir)/vmb/vmb_tool
-dist_vmb_tool_DATA = \
-	vmb_tool/__init__.py vmb_tool/check.py vmb_tool/cli.py vmb_tool/compare.py \
-	vmb_tool/confirm.py vmb_tool/csv_file.py vmb_tool/errors.py vmb_tool/expectations.py \
-	vmb_tool/findings.py vmb_tool/grouping.py vmb_tool/intervals.py vmb_tool/jobs.py \
-	vmb_tool/junit.py vmb_tool/launcher.py vmb_tool/matrix.py vmb_tool/omb_text.py \
-	vmb_tool/page.py vmb_tool/plots.py vmb_tool/programs.py vmb_tool/progress.py \
-	vmb_tool/records.py vmb_tool/report.py vmb_tool/results.py vmb_tool/runner.py \
-	vmb_tool/store.py vmb_tool/sweep.py
+modulesdir = $(datadir)/vmb
+nobase_dist_modules_DATA = \
+	vmb_tool/__init__.py vmb_tool/cli.py vmb_tool/errors.py \
+	vmb_tool/check/__init__.py vmb_tool/check/command.py vmb_tool/check/confirm.py \
+	vmb_tool/check/expectations.py vmb_tool/check/facts.py vmb_tool/check/findings.py \
+	vmb_tool/check/grouping.py vmb_tool/check/junit.py vmb_tool/check/matrix.py \
+	vmb_tool/compare/__init__.py vmb_tool/compare/command.py \
+	vmb_tool/launch/__init__.py vmb_tool/launch/jobs.py vmb_tool/launch/launcher.py \
+	vmb_tool/launch/programs.py vmb_tool/launch/progress.py vmb_tool/launch/runner.py \
+	vmb_tool/launch/store.py \
+	vmb_tool/report/__init__.py vmb_tool/report/command.py vmb_tool/report/page.py \
+	vmb_tool/report/plots.py \
+	vmb_tool/results/__init__.py vmb_tool/results/csv_file.py vmb_tool/results/intervals.py \
+	vmb_tool/results/omb_text.py vmb_tool/results/records.py vmb_tool/results/series.py \
+	vmb_tool/sweep/__init__.py vmb_tool/sweep/command.py
 
 jobsdir = $(datadir)/vmb/jobs
 dist_jobs_DATA = jobs/gpu-check.pbs jobs/gpu-check.slurm jobs/sweep.pbs jobs/sweep.slurm
@@ -34,4 +40,5 @@ install-exec-local:
 
 uninstall-local:
 	rm -f '$(DESTDIR)$(bindir)/vmb'
-	rm -rf '$(DESTDIR)$(vmb_tooldir)/__pycache__'
+	rm -rf '$(DESTDIR)$(modulesdir)'/vmb_tool/__pycache__ \
+	    '$(DESTDIR)$(modulesdir)'/vmb_tool/*/__pycache__

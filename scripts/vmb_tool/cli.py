@@ -13,13 +13,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import errors
-from .check import check
-from .compare import compare
+from .check.command import check
+from .compare.command import compare
 from .errors import VmbError, note
-from .jobs import MEMORY_KINDS
-from .programs import find_programs
-from .report import report
-from .sweep import sweep
+from .launch.jobs import MEMORY_KINDS
+from .launch.programs import find_programs
+from .report.command import report
+from .sweep.command import sweep
 
 
 def _count(text: str) -> int:

@@ -3,12 +3,12 @@ import os
 from unittest import mock
 
 from support import FakeProgramTest
-from vmb_tool.confirm import Confirmer, Repeats
-from vmb_tool.jobs import Job, list_cases
-from vmb_tool.launcher import choose_launcher
-from vmb_tool.programs import find_programs
-from vmb_tool.runner import Kind, Runner
-from vmb_tool.store import Store
+from vmb_tool.check.confirm import Confirmer, Repeats
+from vmb_tool.launch.jobs import Job, list_cases
+from vmb_tool.launch.launcher import choose_launcher
+from vmb_tool.launch.programs import find_programs
+from vmb_tool.launch.runner import Kind, Runner
+from vmb_tool.launch.store import Store
 
 
 class BlameTest(FakeProgramTest):

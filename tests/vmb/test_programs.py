@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support import VmbTest
+from vmb_tool.check.matrix import plan_jobs
 from vmb_tool.errors import UNSUPPORTED, VmbError
-from vmb_tool.jobs import list_cases
-from vmb_tool.matrix import plan_jobs
-from vmb_tool.omb_text import parse_omb_text
-from vmb_tool.programs import find_programs
+from vmb_tool.launch.jobs import list_cases
+from vmb_tool.launch.programs import find_programs
+from vmb_tool.results.omb_text import parse_omb_text
 
 BUILD = Path(os.environ.get("VMB_BUILD", ""))
 LOCAL_MPI = {

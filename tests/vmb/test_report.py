@@ -4,8 +4,8 @@ import unittest
 import xml.etree.ElementTree as ET
 
 from support import VmbTest
-from vmb_tool.findings import Finding
-from vmb_tool.junit import write_junit
+from vmb_tool.check.findings import Finding
+from vmb_tool.check.junit import write_junit
 
 ODD_TEXT = '=1+1 <b>&"$\\x$ é'
 

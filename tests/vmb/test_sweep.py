@@ -2,7 +2,7 @@ import unittest
 from unittest import mock
 
 from support import FakeProgramTest
-from vmb_tool.launcher import choose_launcher
+from vmb_tool.launch.launcher import choose_launcher
 
 
 class SweepTest(FakeProgramTest):

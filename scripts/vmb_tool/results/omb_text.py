@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from .errors import VmbError
+from ..errors import VmbError
 from .records import Record, Run
 
 _TITLE = re.compile(r"# OSU MPI(.*?) Test(?: v[\d.]+)?$")

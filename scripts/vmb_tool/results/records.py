@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .errors import VmbError
+from ..errors import VmbError
 
 FORMAT_VERSION = 1
 CONFIRMATION_PREFIX = "confirm-"  # of files whose rows only repeat those of another

@@ -8,9 +8,9 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .jobs import Case, list_cases
-from .records import CONFIRMATION_PREFIX
-from .runner import Kind, Outcome, Runner
+from ..launch.jobs import Case, list_cases
+from ..launch.runner import Kind, Outcome, Runner
+from ..results.records import CONFIRMATION_PREFIX
 
 _EARLY_ENDS = (Kind.ERROR, Kind.CRASH, Kind.HANG)  # one fault can show as any of these
 _EARLIER_SUSPECTS = 3

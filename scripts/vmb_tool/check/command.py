@@ -9,20 +9,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from . import errors
+from .. import errors
+from ..errors import VmbError, note
+from ..launch.jobs import Case, Job, describe_plan, list_cases
+from ..launch.launcher import choose_launcher
+from ..launch.programs import Program, select
+from ..launch.progress import Progress
+from ..launch.runner import FAILURES, GAVE_UP, Kind, Outcome, Runner
+from ..launch.store import Store
 from .confirm import Confirmer, Evidence, Repeats
-from .errors import VmbError, note
 from .expectations import Expectation, read_expectations, suggest
+from .facts import facts_of
 from .findings import FINDINGS_FILE, HEADINGS, KNOWN, Finding, save_findings
 from .grouping import describe, group, subject_of
-from .jobs import Case, Job, describe_plan, list_cases
 from .junit import write_junit
-from .launcher import choose_launcher
 from .matrix import plan_jobs
-from .programs import Program, select
-from .progress import Progress
-from .runner import FAILURES, GAVE_UP, Kind, Outcome, Runner
-from .store import Store
 
 _MOST_RESTARTS = 10
 _SUGGESTIONS_FILE = "expect.txt"
@@ -72,7 +73,9 @@ def _findings(
     for key, members in group(outcomes).items():
         split: dict[bool, list[Outcome]] = {False: [], True: []}
         for one in members:
-            known = one.kind in FAILURES and any(e.matches(one, library) for e in expectations)
+            known = one.kind in FAILURES and any(
+                line.matches(facts_of(one, library)) for line in expectations
+            )
             split[known].append(one)
         for known, part in split.items():
             if part:
@@ -84,13 +87,13 @@ def _findings(
 def _tell_unused(
     expectations: Sequence[Expectation], outcomes: Sequence[Outcome], library: str
 ) -> None:
-    failures = [one for one in outcomes if one.kind in FAILURES]
+    failures = [facts_of(one, library) for one in outcomes if one.kind in FAILURES]
     programs = {one.job.program.name for one in outcomes}
     for line in expectations:
         applies = line.allows("library", library) and any(
             line.allows("program", program) for program in programs
         )
-        if applies and not any(line.matches(one, library) for one in failures):
+        if applies and not any(line.matches(facts) for facts in failures):
             note(f"{line.place}: this known failure did not occur")
 
 
@@ -116,7 +119,8 @@ def _save(runner: Runner, findings: Sequence[Finding], outcomes: Sequence[Outcom
     ]
     save_findings(runner.store.folder / FINDINGS_FILE, findings, stopped)
     failing = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
-    text = suggest(failing, runner.library or "*")
+    library = runner.library or "*"
+    text = suggest([facts_of(one, library) for one in members] for members in failing)
     (runner.store.folder / _SUGGESTIONS_FILE).write_text(text, encoding="utf-8")
 
 

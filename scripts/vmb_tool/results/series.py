@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .errors import VmbError, note
+from ..errors import VmbError, note
 from .omb_text import parse_omb_text
 from .records import CONFIRMATION_PREFIX, Record, Run, parse_records, read_text
 

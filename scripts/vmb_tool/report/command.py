@@ -6,14 +6,14 @@ import re
 from argparse import Namespace
 from collections.abc import Sequence
 
-from . import errors
-from .csv_file import write_csv
-from .errors import VmbError, note
-from .findings import FINDINGS_FILE, load_findings
+from .. import errors
+from ..check.findings import FINDINGS_FILE, load_findings
+from ..errors import VmbError, note
+from ..results.csv_file import write_csv
+from ..results.records import Record
+from ..results.series import Series, arrange, load_runs
 from .page import findings_in_records, render_page
 from .plots import Plot, draw_plots
-from .records import Record
-from .results import Series, arrange, load_runs
 
 
 def _flat_rows(series: Sequence[Series]) -> list[Record]:

@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import median
 
-from .findings import HEADINGS, Finding
+from ..check.findings import HEADINGS, Finding
+from ..launch.runner import Kind
+from ..results.records import Run
+from ..results.series import Series, label, worst_verdict
 from .plots import Plot
-from .records import Run
-from .results import Series, label, worst_verdict
-from .runner import Kind
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff;

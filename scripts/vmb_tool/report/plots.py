@@ -10,9 +10,9 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
-from .errors import UNSUPPORTED, VmbError
-from .intervals import median_interval
-from .results import Series, label, varying_traits
+from ..errors import UNSUPPORTED, VmbError
+from ..results.intervals import median_interval
+from ..results.series import Series, label, varying_traits
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#999999")

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, product
 
-from .jobs import Job
-from .programs import Program
+from ..launch.jobs import Job
+from ..launch.programs import Program
 
 _FEW_ITERATIONS = "-c --keep-going -i 2 -x 1"
 _WINDOWS = ("create", "allocate", "dynamic")

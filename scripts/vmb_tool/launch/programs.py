@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .errors import VmbError
+from ..errors import VmbError
 
 FAMILIES = ("one-sided", "collective", "io", "pt2pt", "startup")
 _LAYOUTS = ("c/mpi", "mpi", "libexec/osu-micro-benchmarks/mpi", ".")

@@ -9,14 +9,14 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 
-from . import errors
-from .errors import VmbError, note
-from .jobs import Case, Job, describe_plan, list_cases
-from .launcher import choose_launcher
-from .programs import Program, select
-from .progress import Progress
-from .runner import Kind, Outcome, Runner
-from .store import Store
+from .. import errors
+from ..errors import VmbError, note
+from ..launch.jobs import Case, Job, describe_plan, list_cases
+from ..launch.launcher import choose_launcher
+from ..launch.programs import Program, select
+from ..launch.progress import Progress
+from ..launch.runner import Kind, Outcome, Runner
+from ..launch.store import Store
 
 _MOST_RESTARTS = 10
 _RESERVED = ("--output", "--skip-cases", "--list-cases")

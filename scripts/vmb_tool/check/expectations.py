@@ -4,25 +4,18 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .errors import VmbError
-from .records import read_text
-from .runner import Outcome
+from ..errors import VmbError
+from ..results.records import read_text
+
+Facts = Mapping[str, str]  # of one failure: a field's name and its text, "-" if it has none
 
 _FIELDS = ("library", "kind", "program", "op", "type", "size", "ranks", "memory", "window", "sync")
 _SUGGESTED = ("library", "kind", "program", "op", "type", "window", "memory")
-
-
-def _facts(outcome: Outcome, library: str) -> dict[str, str]:
-    job, case = outcome.job, outcome.case
-    op = case.user_op or case.op
-    values = (library, outcome.kind.value, job.program.name, op, case.datatype, case.size)
-    more = (job.ranks, job.memory, job.option("-w"), job.option("-s"))
-    return {name: "-" if v is None else str(v) for name, v in zip(_FIELDS, (*values, *more))}
 
 
 def _bare(text: str) -> str:
@@ -37,8 +30,8 @@ class Expectation:
     def allows(self, name: str, value: str) -> bool:
         return any(fnmatchcase(_bare(value), one) for one in self.patterns.get(name, ["*"]))
 
-    def matches(self, outcome: Outcome, library: str) -> bool:
-        return all(self.allows(name, value) for name, value in _facts(outcome, library).items())
+    def matches(self, facts: Facts) -> bool:
+        return all(self.allows(name, facts.get(name, "-")) for name in self.patterns)
 
 
 def _parse_line(line: str, place: str) -> Expectation | None:
@@ -60,11 +53,10 @@ def read_expectations(path: Path) -> list[Expectation]:
     return list(filter(None, (_parse_line(line, f"{path}:{number}") for number, line in lines)))
 
 
-def suggest(groups: Iterable[Sequence[Outcome]], library: str) -> str:
+def suggest(groups: Iterable[Sequence[Facts]]) -> str:
     """A file for --expect that accepts these failures."""
     lines = ["# For vmb check --expect. Keep the lines of the failures that you accept."]
-    for outcomes in groups:
-        facts = [_facts(outcome, library) for outcome in outcomes]
+    for facts in groups:
         values = {name: ",".join(dict.fromkeys(one[name] for one in facts)) for name in _SUGGESTED}
         lines.append(" ".join(f"{n}={shlex.quote(v)}" for n, v in values.items() if v != "-"))
     return "\n".join(lines) + "\n"

@@ -7,9 +7,9 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from ..launch.runner import FAILURES, Kind, Outcome
 from .confirm import Evidence
 from .findings import HEADINGS, KNOWN, Finding
-from .runner import FAILURES, Kind, Outcome
 
 _OP_CLASSES = {
     "logical ops": ("MPI_LAND", "MPI_LOR", "MPI_LXOR"),

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from . import errors
-from .errors import VmbError
+from .. import errors
+from ..errors import VmbError
+from ..results.records import Record
 from .jobs import Case, Job
 from .launcher import CRASH_MARK, Launcher
-from .records import Record
 from .store import Launch, Store
 
 # A program's own watchdog names the call, so it gets the first chance.

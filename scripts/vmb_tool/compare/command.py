@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from statistics import median
 
-from . import errors
-from .csv_file import write_csv
-from .errors import VmbError, note
-from .intervals import ratio_interval
-from .results import Series, arrange, label, load_runs
+from .. import errors
+from ..errors import VmbError, note
+from ..results.csv_file import write_csv
+from ..results.intervals import ratio_interval
+from ..results.series import Series, arrange, label, load_runs
 
 _REGRESSION, _NOW_FAILS = "REGRESSION", "NOW FAILS"
 _CANNOT_TELL, _WITHIN_NOISE = "cannot tell", "within noise"

@@ -10,10 +10,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .errors import RUNTIME, UNSUPPORTED, USAGE, VmbError
+from ..errors import RUNTIME, UNSUPPORTED, USAGE, VmbError
+from ..results.records import Record
 from .launcher import Launcher
 from .programs import Program
-from .records import Record
 
 MEMORY_KINDS = ("host", "cuda", "rocm", "managed")
 

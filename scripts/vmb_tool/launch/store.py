@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .errors import FAILED, VmbError, note
+from ..errors import FAILED, VmbError, note
+from ..results.records import Record, Run, parse_records, read_json, read_text
 from .launcher import supervise
-from .records import Record, Run, parse_records, read_json, read_text
 
 PLAN_FILE = "plan.json"
 _LOCK_FILE = ".lock"

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import VmbError
+from ..errors import VmbError
 
 CRASH_MARK = ": crashed in "
 _SECONDS_TO_DIE = 0.5

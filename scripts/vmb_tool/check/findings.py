@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .errors import VmbError
-from .records import read_json
-from .runner import Kind
-from .store import write_json
+from ..errors import VmbError
+from ..launch.runner import Kind
+from ..launch.store import write_json
+from ..results.records import read_json
 
 FINDINGS_FILE = "findings.json"
 KNOWN = "Known failures"

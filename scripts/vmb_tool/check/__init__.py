@@ -1,0 +1,1 @@
+"""`vmb check`: the validation matrix, and the findings that its failures fold into."""

@@ -1,0 +1,1 @@
+"""`vmb compare`: two result sets, row by row."""

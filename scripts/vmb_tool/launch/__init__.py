@@ -1,0 +1,1 @@
+"""Finds the programs, launches them under supervision and keeps what they leave."""

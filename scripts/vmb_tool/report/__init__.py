@@ -1,0 +1,1 @@
+"""`vmb report`: pages, plots and tables."""

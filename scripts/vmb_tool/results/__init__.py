@@ -1,0 +1,1 @@
+"""Reads result sets and computes with them."""

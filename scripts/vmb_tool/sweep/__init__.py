@@ -1,0 +1,1 @@
+"""`vmb sweep`: measurements over programs, ranks, memory and options."""
