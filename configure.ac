@@ -2,7 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([VMB], [1.0], [], [vmb])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
-AC_CONFIG_SRCDIR([c/util/run/driver.c])
+AC_CONFIG_SRCDIR([c/util/driver/main.c])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -36,6 +36,7 @@ AC_CONFIG_FILES([
   c/mpi/collective/Makefile
   c/mpi/pt2pt/Makefile
   c/mpi/startup/Makefile
+  c/runner/Makefile
   packaging/Makefile
   scripts/Makefile
   tests/Makefile

@@ -1,4 +1,4 @@
-SUBDIRS = util mpi
+SUBDIRS = util mpi runner
 
 include $(top_srcdir)/c/common.am
 

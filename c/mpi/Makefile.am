@@ -1,4 +1,1 @@
-SUBDIRS = one-sided
-SUBDIRS += pt2pt startup
-SUBDIRS += io
-SUBDIRS += collective
+SUBDIRS = one-sided collective io pt2pt startup

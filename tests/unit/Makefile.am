@@ -11,11 +11,11 @@ check_PROGRAMS += test_sizes test_statistics
 
 IO_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/c/mpi/io
 IO_LDADD = $(top_builddir)/c/mpi/io/libio.a $(LDADD)
-check_PROGRAMS += test_io_placement test_io_witness
+check_PROGRAMS += test_io_placement test_io_posix
 test_io_placement_CPPFLAGS = $(IO_CPPFLAGS)
 test_io_placement_LDADD = $(IO_LDADD)
-test_io_witness_CPPFLAGS = $(IO_CPPFLAGS)
-test_io_witness_LDADD = $(IO_LDADD)
+test_io_posix_CPPFLAGS = $(IO_CPPFLAGS)
+test_io_posix_LDADD = $(IO_LDADD)
 COLLECTIVE_LIBRARY = $(top_builddir)/c/mpi/collective/libcollective.a
 check_PROGRAMS += test_blocks test_user_ops
 test_blocks_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/c/mpi/collective

@@ -1,7 +1,7 @@
 /* The blocks of collectives and the neighbors on a grid, at rank counts that no launch reaches. */
 #include "unit.h"
 
-#include "engine/blocks.h"
+#include "blocks.h"
 
 #include <stdlib.h>
 

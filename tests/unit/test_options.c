@@ -1,3 +1,4 @@
+#include "options/case.h"
 #include "options/settings.h"
 #include "unit.h"
 
@@ -21,7 +22,7 @@ static bool parse(struct parsed *parsed, const char *line)
         argv[argc++] = strsep(&rest, "|");
     *parsed = (struct parsed){0};
     vmb_command_accept(&parsed->command, vmb_common_options,
-                       VMB_HAS_TYPES | VMB_HAS_OPS | VMB_HAS_WINDOW | VMB_HAS_PLAIN_CHECK,
+                       VMB_HAS_TYPES | VMB_HAS_OPS | VMB_HAS_WINDOW | VMB_HAS_PLAIN_CHECK, NULL,
                        &parsed->settings);
     return vmb_command_parse(&parsed->command, argc, argv, &parsed->error);
 }
@@ -177,13 +178,58 @@ TEST(random_text_is_understood_or_refused_with_a_reason)
     assert_in_range(accepted, 1000, 19000);
 }
 
+static void assert_words(struct vmb_words words, const char *expected)
+{
+    struct vmb_text text = {0};
+    for (size_t i = 0; i < words.count; i++)
+        vmb_text_add_shell_word(&text, words.word[i]);
+    assert_string_equal(text.chars, expected);
+    vmb_text_free(&text);
+    vmb_words_free(&words);
+}
+
 TEST(a_repeated_command_is_safe_in_a_shell)
 {
+    const struct vmb_option_value changes[] = {
+        {"seed", "1"}, {"message-size", NULL}, {"unknown", "2"}, {"seed", "3"}, {0}};
     struct parsed parsed;
+    assert_true(parse(&parsed, "--output|it's $(x)|-i|3|-i|4|-z9|-m|8|--seed|7"));
+    assert_words(vmb_command_arguments(&parsed.command, changes),
+                 "-i 4 -z9 --output 'it'\\''s $(x)' --seed 3");
+    release(&parsed);
+}
+
+TEST(a_case_prints_itself_as_fields_and_as_arguments)
+{
+    const struct vmb_dimension window = {.field = "window_size",
+                                         .option = "window-size",
+                                         .is_in_label = true},
+                               wraps = {.field = "wraps", .option = "wrap", .is_flag = true},
+                               form = {.field = "form",
+                                       .keywords = (const char *const[]){"first", "second"}};
+    struct vmb_case item = {
+        .program = "osu_x", .type = vmb_type(VMB_TYPE_INT), .op = VMB_OP_MAX, .size = 12};
+    vmb_case_set(&item, &window, 2);
+    vmb_case_set(&item, &wraps, false);
+    vmb_case_set(&item, &form, 1);
+    vmb_case_set(&item, &window, 5);
+
+    struct vmb_record record = {0};
     struct vmb_text text = {0};
-    assert_true(parse(&parsed, "--output|it's $(x)|-i|3|-i|4|-z9|-m|8"));
-    vmb_command_repeat(&parsed.command, "--out x --message-size=1", &text);
-    assert_string_equal(text.chars, "-i 4 -z9 --output 'it'\\''s $(x)'");
+    vmb_case_label(&item, &text);
+    vmb_case_record(&item, &record);
+    vmb_record_json(&record, &text);
+    assert_string_equal(
+        text.chars,
+        "size 12, MPI_INT, MPI_MAX, window_size 5"
+        "{\"benchmark\":\"osu_x\",\"size\":12,\"datatype\":\"MPI_INT\",\"op\":\"MPI_MAX\","
+        "\"window_size\":5,\"wraps\":false,\"form\":\"second\"}");
+
+    struct parsed parsed;
+    assert_true(parse(&parsed, "-c|--counts|1,3|-T|all|--op|all|--wrap|-W|9|--skip-cases|4"));
+    assert_words(vmb_case_arguments(&item, &parsed.command, NULL),
+                 "-c -m 12:12 -T MPI_INT --op MPI_MAX -W 5");
+    vmb_record_free(&record);
     vmb_text_free(&text);
     release(&parsed);
 }
@@ -198,6 +244,7 @@ int main(void)
         cmocka_unit_test(every_spelling_and_order_means_the_same),
         cmocka_unit_test(random_text_is_understood_or_refused_with_a_reason),
         cmocka_unit_test(a_repeated_command_is_safe_in_a_shell),
+        cmocka_unit_test(a_case_prints_itself_as_fields_and_as_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

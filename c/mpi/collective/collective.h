@@ -2,8 +2,8 @@
 #ifndef VMB_COLLECTIVE_H
 #define VMB_COLLECTIVE_H
 
-#include "engine/call.h"
-#include "options/settings.h"
+#include "call.h"
+#include "driver/program.h"
 
 /* Most of these also decide which options a program accepts. */
 enum vmb_trait {
@@ -17,7 +17,8 @@ enum vmb_trait {
     VMB_REDUCES = VMB_FIRST_FAMILY_FEATURE << 7,
     VMB_USER_OP_ONLY = VMB_FIRST_FAMILY_FEATURE << 8,
     VMB_NO_DATA = VMB_FIRST_FAMILY_FEATURE << 9,
-    VMB_OVERLAPS = VMB_FIRST_FAMILY_FEATURE << 10, /* added by the non-blocking form */
+    VMB_IS_NONBLOCKING = VMB_FIRST_FAMILY_FEATURE << 10, /* these two come from the form */
+    VMB_IS_PERSISTENT = VMB_FIRST_FAMILY_FEATURE << 11,
 };
 
 #define VMB_ROOTED (VMB_ROOT_SENDS | VMB_ROOT_RECEIVES)
@@ -36,11 +37,8 @@ struct vmb_share {
     int operands;
 };
 
+/* A program's `definition`. */
 struct vmb_collective {
-    const char *function;         /* after "MPI_" */
-    const char *name;             /* after "osu_"; NULL for `function` in lower case */
-    const char *stem;             /* of the titles; NULL for `function` */
-    const char *nonblocking_stem; /* NULL for "Non-blocking " and `stem` */
     unsigned traits;
     int (*call)(const struct vmb_arguments *a);
     /* Reductions only. NULL: every receiver gets the whole vector, reduced over all ranks. */
@@ -49,8 +47,39 @@ struct vmb_collective {
     double (*bus_factor)(int ranks);
 };
 
-/* A program is the engine linked with one file that defines this, and with one of forms/. */
-extern const struct vmb_collective vmb_collective;
+extern const struct vmb_family vmb_collective_family;
+extern const struct vmb_option_value vmb_reduction_defaults[], vmb_user_op_defaults[];
+
+/* The catalogue's entry for one form of this file's `collective`. */
+#define VMB_FORM(symbol, operation_name, function, stem, traits)                                   \
+    const struct vmb_program symbol = {                                                            \
+        .name = #symbol,                                                                           \
+        .title = "OSU MPI@ " stem " Latency Test",                                                 \
+        .call = "MPI_" function,                                                                   \
+        .operation = #operation_name,                                                              \
+        .family = &vmb_collective_family,                                                          \
+        .definition = &collective,                                                                 \
+        .features = (traits) | VMB_HAS_CALL_CHECK | VMB_DATA_FEATURES(traits),                     \
+        .ops = VMB_BY_OPS(traits, 0, VMB_REDUCTION_OPS, VMB_OP_BIT(VMB_OP_SUM)),                   \
+        .defaults = VMB_BY_OPS(traits, NULL, vmb_reduction_defaults, vmb_user_op_defaults),        \
+        .fewest_ranks = 2,                                                                         \
+        .rows = (traits)&VMB_NO_DATA ? VMB_ROW_WITHOUT_SIZE : VMB_ROW_PER_SIZE,                    \
+        .usual_largest_size = 1 << 20}
+#define VMB_BY_OPS(traits, none, predefined, user_only)                                            \
+    ((traits)&VMB_USER_OP_ONLY ? (user_only) : (traits)&VMB_REDUCES ? (predefined) : (none))
+#define VMB_DATA_FEATURES(traits)                                                                  \
+    ((traits)&VMB_NO_DATA ? 0 : VMB_HAS_TYPES | VMB_BY_OPS(traits, VMB_HAS_DERIVED, VMB_HAS_OPS, 0))
+
+/* Define osu_NAME and osu_iNAME, and the second osu_NAME_persistent too. `function` follows "MPI_",
+ * the stems are those of the titles, and the rest are fields of the struct vmb_collective. */
+#define VMB_TWO_FORMS(name, function, stem, nonblocking_stem, own_traits, ...)                     \
+    static const struct vmb_collective collective = {.traits = (own_traits), __VA_ARGS__};         \
+    VMB_FORM(osu_##name, name, function, stem, own_traits);                                        \
+    VMB_FORM(osu_i##name, name, "I" #name, nonblocking_stem, (own_traits) | VMB_IS_NONBLOCKING)
+#define VMB_THREE_FORMS(name, function, stem, nonblocking_stem, own_traits, ...)                   \
+    VMB_TWO_FORMS(name, function, stem, nonblocking_stem, own_traits, __VA_ARGS__);                \
+    VMB_FORM(osu_##name##_persistent, name, function "_init", stem " Persistent",                  \
+             (own_traits) | VMB_IS_PERSISTENT)
 
 static inline double vmb_others_fraction(int ranks)
 {

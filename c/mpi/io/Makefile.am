@@ -1,35 +1,37 @@
-include $(top_srcdir)/c/programs.am
-
 noinst_LIBRARIES = libio.a
 libio_a_SOURCES = \
-	binding.h binding_c.c dense.c family.c family.h file.c file.h offset_engine.c offset_rows.h \
-	payload.c payload.h placement.c placement.h queries.c scratch.c scratch.h settings.c \
-	settings.h signals.c signals.h size_engine.c transfer.c transfer.h witness.c witness.h
+	binding.h binding_c.c dense.c family.c family.h file.c file.h offset_rows.h offset_sweep.c \
+	payload.c payload.h placement.c placement.h posix.c posix.h queries.c scratch.c scratch.h \
+	settings.c settings.h size_sweep.c transfer.c transfer.h
 
+# Each of these files is a program.
+libio_a_SOURCES += osu_io_large_offset.c osu_io_read.c osu_io_write.c
+if HAVE_FORTRAN
+libio_a_SOURCES += osu_io_large_offset_fortran.c binding_fortran.c
+endif
+if HAVE_ILP64
+libio_a_SOURCES += osu_io_large_offset_ilp64.c
+endif
+
+programs = $(basename $(filter osu_%,$(libio_a_OBJECTS)))
 iodir = $(omb_root)/mpi/io
-io_PROGRAMS = osu_io_write osu_io_read osu_io_large_offset
-LDADD = libio.a $(VMB_LIBRARY)
+io_SCRIPTS = $(programs)
+
+include $(top_srcdir)/c/family.am
 
 # The Fortran objects have rules of their own, so that CC links these programs like all others.
 EXTRA_DIST = fortran_calls.f90
 MOSTLYCLEANFILES = fortran_calls.$(OBJEXT) ilp64_calls.$(OBJEXT)
+osu_io_large_offset_fortran_extra = fortran_calls.$(OBJEXT) $(FCLIBS)
+osu_io_large_offset_ilp64_extra = ilp64_calls.$(OBJEXT) $(ILP64_LIBS) $(FCLIBS)
+# Its library replaces MPI's Fortran calls, so the runner cannot hold it beside the other.
+programs_apart = osu_io_large_offset_ilp64
+
+osu_io_large_offset_fortran: fortran_calls.$(OBJEXT)
+osu_io_large_offset_ilp64: ilp64_calls.$(OBJEXT)
 
 fortran_calls.$(OBJEXT): fortran_calls.f90
 	$(AM_V_GEN)$(FC) $(FCFLAGS) -c -o $@ $(srcdir)/fortran_calls.f90
 
 ilp64_calls.$(OBJEXT): fortran_calls.f90
 	$(AM_V_GEN)$(FC) $(FCFLAGS) $(ILP64_FCFLAGS) -c -o $@ $(srcdir)/fortran_calls.f90
-
-if HAVE_FORTRAN
-io_PROGRAMS += osu_io_large_offset_fortran
-osu_io_large_offset_fortran_SOURCES = osu_io_large_offset_fortran.c binding_fortran.c
-osu_io_large_offset_fortran_LDADD = fortran_calls.$(OBJEXT) $(LDADD) $(FCLIBS)
-osu_io_large_offset_fortran_DEPENDENCIES = fortran_calls.$(OBJEXT) $(LDADD)
-endif
-
-if HAVE_ILP64
-io_PROGRAMS += osu_io_large_offset_ilp64
-osu_io_large_offset_ilp64_SOURCES = osu_io_large_offset_ilp64.c binding_fortran.c
-osu_io_large_offset_ilp64_LDADD = ilp64_calls.$(OBJEXT) $(LDADD) $(ILP64_LIBS) $(FCLIBS)
-osu_io_large_offset_ilp64_DEPENDENCIES = ilp64_calls.$(OBJEXT) $(LDADD)
-endif

@@ -1,7 +1,6 @@
 #include "file.h"
 
-#include "run/watchdog.h"
-#include "witness.h"
+#include "failure/activity.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -38,17 +37,17 @@ static struct error_text on_one_line(int code)
 /* Libraries report a full disk as any error, as a short count, or not at all. */
 static bool blames_disk(struct io_file *file, const char *call_name)
 {
-    if (!io_scratch_disk_is_full(file->scratch))
+    if (!io_scratch_disk_is_full(&file->shared->scratch))
         return false;
-    vmb_fail(&file->run->error, VMB_RUNTIME, "%s: no space is left on the disk of '%s'", call_name,
-             file->scratch->path);
+    vmb_fail(file->context->error, VMB_RUNTIME, "%s: no space is left on the disk of '%s'",
+             call_name, file->shared->scratch.path);
     return true;
 }
 
 void io_file_blame(struct io_file *file, const char *call_name, uint64_t round)
 {
-    struct vmb_mismatch *mismatch = &file->verdict->mismatch;
-    if (file->verdict->outcome != VMB_FAILED || mismatch->call[0])
+    struct vmb_mismatch *mismatch = &file->context->verdict->mismatch;
+    if (file->context->verdict->outcome != VMB_FAILED || mismatch->call[0])
         return;
     snprintf(mismatch->call, sizeof mismatch->call, "%s", call_name);
     mismatch->round = round;
@@ -59,20 +58,20 @@ bool io_file_accept(struct io_file *file, const char *call_name, int code)
 {
     if (code == MPI_SUCCESS)
         return true;
-    struct vmb_run *run = file->run;
     int kind = MPI_ERR_UNKNOWN;
     MPI_Error_class(code, &kind);
     const bool is_system = kind == MPI_ERR_NO_SPACE || kind == MPI_ERR_QUOTA ||
                            kind == MPI_ERR_NO_MEM || kind == MPI_ERR_ACCESS ||
                            kind == MPI_ERR_READ_ONLY;
     const bool is_unsupported = kind == MPI_ERR_UNSUPPORTED_OPERATION;
-    if (run->settings.check.enabled && !is_system && !is_unsupported) {
-        vmb_verdict_note(file->verdict, VMB_FAILED, "the call returned an error: %.280s",
+    if (file->context->settings->check.enabled && !is_system && !is_unsupported) {
+        vmb_verdict_note(file->context->verdict, VMB_FAILED, "the call returned an error: %.280s",
                          on_one_line(code).chars);
         io_file_blame(file, call_name, 0);
     } else if (!blames_disk(file, call_name)) {
-        vmb_fail(&run->error, is_unsupported ? VMB_UNSUPPORTED : VMB_RUNTIME,
-                 "%s failed on '%s': %s", call_name, file->scratch->path, on_one_line(code).chars);
+        vmb_fail(file->context->error, is_unsupported ? VMB_UNSUPPORTED : VMB_RUNTIME,
+                 "%s failed on '%s': %s", call_name, file->shared->scratch.path,
+                 on_one_line(code).chars);
     }
     return false;
 }
@@ -86,10 +85,11 @@ void io_file_judge(struct io_file *file, const struct io_call *call, int code,
         !io_file_accept(file, "MPI_Get_count",
                         file->binding->get_count(status, call->datatype, &count)))
         return;
-    if (file->run->settings.check.enabled)
-        vmb_check_number(file->verdict, "count in the status", (int64_t)expected_count, count);
+    if (file->context->settings->check.enabled)
+        vmb_check_number(file->context->verdict, "count in the status", (int64_t)expected_count,
+                         count);
     else if (count != (int64_t)expected_count && !blames_disk(file, name))
-        vmb_fail(&file->run->error, VMB_RUNTIME,
+        vmb_fail(file->context->error, VMB_RUNTIME,
                  "%s reports a count of %" PRId64 " in place of %" PRIu64
                  ", so its time means nothing; -c tells more",
                  name, count, expected_count);
@@ -98,7 +98,7 @@ void io_file_judge(struct io_file *file, const struct io_call *call, int code,
 double io_file_transfer(struct io_file *file, const struct io_call *call, uint64_t expected_count)
 {
     union io_status status = {0};
-    vmb_watchdog_call(io_call_name(call));
+    vmb_activity_call(io_call_name(call));
     const double start = MPI_Wtime();
     const int code = file->binding->transfer(file->handle, call, &status);
     const double seconds = MPI_Wtime() - start;
@@ -110,15 +110,15 @@ double io_file_transfer(struct io_file *file, const struct io_call *call, uint64
 bool io_file_set_view(struct io_file *file, uint64_t displacement, MPI_Datatype etype,
                       MPI_Datatype filetype)
 {
-    vmb_watchdog_call("MPI_File_set_view");
+    vmb_activity_call("MPI_File_set_view");
     const int code = file->binding->set_view(file->handle, (int64_t)displacement, etype, filetype);
     const bool worked = io_file_accept(file, "MPI_File_set_view", code);
-    return vmb_job_first_rank(&file->run->job, !worked) < 0;
+    return vmb_comm_first_rank(file->context->comm, !worked) < 0;
 }
 
 void io_file_sync(struct io_file *file)
 {
-    vmb_watchdog_call("MPI_File_sync");
+    vmb_activity_call("MPI_File_sync");
     io_file_accept(file, "MPI_File_sync", file->binding->sync(file->handle));
 }
 
@@ -128,11 +128,11 @@ static void warn_of_dropped_hints(const struct io_file *file, const struct io_hi
     MPI_Info in_use = MPI_INFO_NULL;
     if (hints->keys.count == 0 || MPI_File_get_info(file->handle, &in_use) != MPI_SUCCESS)
         return;
-    for (size_t i = 0; file->run->job.rank == 0 && i < hints->keys.count; i++) {
+    for (size_t i = 0; file->context->comm->rank == 0 && i < hints->keys.count; i++) {
         int length = 0, is_listed = 0;
         MPI_Info_get_valuelen(in_use, hints->keys.word[i], &length, &is_listed);
         if (!is_listed)
-            vmb_diagnose(file->run->program->name,
+            vmb_diagnose(file->context->program->name,
                          "warning: the library does not list the hint '%s' among those in use",
                          hints->keys.word[i]);
     }
@@ -141,16 +141,17 @@ static void warn_of_dropped_hints(const struct io_file *file, const struct io_hi
 
 static void open_with_hints(struct io_file *file, const struct io_hints *hints)
 {
-    const char *path = file->scratch->path;
+    const char *path = file->shared->scratch.path;
     MPI_Info info = MPI_INFO_NULL;
     if (hints->keys.count > 0)
         MPI_Info_create(&info);
     for (size_t i = 0; i < hints->keys.count; i++)
         MPI_Info_set(info, hints->keys.word[i], hints->values.word[i]);
-    vmb_watchdog_call("MPI_File_open");
-    const int code = MPI_File_open(file->run->job.comm, path, MPI_MODE_RDWR, info, &file->handle);
+    vmb_activity_call("MPI_File_open");
+    const int code =
+        MPI_File_open(file->context->comm->tested, path, MPI_MODE_RDWR, info, &file->handle);
     if (code != MPI_SUCCESS)
-        vmb_fail(&file->run->error, VMB_RUNTIME, "MPI_File_open failed on '%s': %s%s", path,
+        vmb_fail(file->context->error, VMB_RUNTIME, "MPI_File_open failed on '%s': %s%s", path,
                  on_one_line(code).chars,
                  strchr(path, ':') ? "; MPI may take what precedes a ':' for a kind of file "
                                      "system, so start the program in that folder without --dir"
@@ -159,31 +160,43 @@ static void open_with_hints(struct io_file *file, const struct io_hints *hints)
         MPI_Info_free(&info);
 }
 
-bool io_file_open(struct io_file *file, struct vmb_run *run, uint64_t size,
-                  struct vmb_verdict *verdict)
+struct io_file io_file_of(struct io_shared *shared, const struct vmb_context *context)
 {
-    struct io_state *state = run->state;
-    const struct io_operation *operation = run->program->operation;
-    *file = (struct io_file){run, operation->binding, &state->scratch, verdict, MPI_FILE_NULL};
-    if (run->job.rank == 0) {
-        struct io_witness witness = io_witness_open(file->scratch, &run->error);
-        io_witness_resize(&witness, 0);
-        io_witness_resize(&witness, size);
-        io_witness_close(&witness);
+    const struct io_operation *operation = context->program->definition;
+    return (struct io_file){context,       shared, operation->binding, context->buffers[0],
+                            MPI_FILE_NULL, false};
+}
+
+struct io_posix io_file_visit(const struct io_file *file)
+{
+    return io_posix_open(&file->shared->scratch, file->context->error);
+}
+
+bool io_file_open(struct io_file *file, uint64_t size)
+{
+    const struct vmb_context *context = file->context;
+    const struct io_hints *hints = &file->shared->settings.hints;
+    if (context->comm->rank == 0) {
+        struct io_posix posix = io_file_visit(file);
+        io_posix_resize(&posix, 0);
+        io_posix_resize(&posix, size);
+        io_posix_close(&posix);
     }
-    if (!vmb_agree(run))
+    if (!vmb_agree(context->comm, context->error))
         return false;
-    open_with_hints(file, &state->settings.hints);
-    if (!vmb_agree(run))
-        return false;
-    if (!state->has_checked_hints)
-        warn_of_dropped_hints(file, &state->settings.hints);
-    state->has_checked_hints = true;
-    return true;
+    open_with_hints(file, hints);
+    file->is_open = vmb_agree(context->comm, context->error);
+    if (file->is_open && !file->shared->has_checked_hints)
+        warn_of_dropped_hints(file, hints);
+    file->shared->has_checked_hints = true;
+    return file->is_open;
 }
 
 void io_file_close(struct io_file *file)
 {
-    vmb_watchdog_call("MPI_File_close");
+    if (!file->is_open)
+        return;
+    file->is_open = false;
+    vmb_activity_call("MPI_File_close");
     io_file_accept(file, "MPI_File_close", MPI_File_close(&file->handle));
 }

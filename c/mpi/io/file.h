@@ -4,19 +4,23 @@
 #define VMB_IO_FILE_H
 
 #include "family.h"
+#include "posix.h"
 
 struct io_file {
-    struct vmb_run *run;
+    const struct vmb_context *context;
+    struct io_shared *shared;
     const struct io_binding *binding;
-    const struct io_scratch *scratch;
-    struct vmb_verdict *verdict;
+    struct vmb_buffer *buffer;
     MPI_File handle;
+    bool is_open; /* on all ranks */
 };
 
-/* Collective. Opens the run's file, emptied and then made `size` long without MPI. */
-bool io_file_open(struct io_file *file, struct vmb_run *run, uint64_t size,
-                  struct vmb_verdict *verdict);
-void io_file_close(struct io_file *file);
+struct io_file io_file_of(struct io_shared *shared, const struct vmb_context *context);
+/* Collective. Opens the command's file, emptied and then made `size` long without MPI. */
+bool io_file_open(struct io_file *file, uint64_t size);
+void io_file_close(struct io_file *file); /* if it is open */
+/* The same file without MPI. The caller closes it. */
+struct io_posix io_file_visit(const struct io_file *file);
 
 /* Collective. True if it worked on all ranks. */
 bool io_file_set_view(struct io_file *file, uint64_t displacement, MPI_Datatype etype,

@@ -1,4 +1,4 @@
-/* The rows that --queries and --dense add. Each is timed once, and returns this rank's seconds. */
+/* The rows that --queries and --dense add. Each is one round, which times the call in question. */
 #ifndef VMB_IO_OFFSET_ROWS_H
 #define VMB_IO_OFFSET_ROWS_H
 
@@ -7,13 +7,23 @@
 #define IO_QUERY_INTS 100 /* the most that a query reads */
 #define IO_DENSE_BYTES (UINT64_C(1) << 31)
 
+struct io_query {
+    struct io_file file;
+    enum io_query_kind kind;
+    int64_t offset;
+    struct vmb_round round;
+    double seconds;
+};
+
 /* NULL, or why the query cannot be made at this offset. */
-const char *io_query_obstacle(enum io_query query, uint64_t offset);
-double io_run_query(struct vmb_run *run, enum io_query which, uint64_t offset,
-                    struct vmb_verdict *verdict);
+const char *io_query_obstacle(enum io_query_kind kind, uint64_t offset);
+/* The length that the file must have before a query. */
+uint64_t io_query_file_size(uint64_t offset);
+void io_run_query(void *self, uint64_t iterations);
 
 /* The most that one rank holds of `bytes` written densely. */
 uint64_t io_dense_footprint(uint64_t bytes, int ranks);
-double io_run_dense(struct vmb_run *run, struct vmb_verdict *verdict);
+void io_run_dense(void *self, uint64_t iterations);
+void io_verify_dense(void *self);
 
 #endif

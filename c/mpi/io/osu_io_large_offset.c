@@ -1,12 +1,9 @@
 #include "family.h"
 
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_io_large_offset = {
     .name = "osu_io_large_offset",
     .title = "OSU MPI-IO@ Large Offset Test",
     .call = "MPI-IO at large offsets",
-    .engine = &io_offset_engine,
-    .operation = &(const struct io_operation){.binding = &io_c_binding},
-    .features = IO_OFFSET_FEATURES,
-    .usual_largest_size = 4096,
-    .defaults = io_offset_defaults,
+    IO_OFFSET_PROGRAM(0),
+    .definition = &(const struct io_operation){.binding = &io_c_binding},
 };

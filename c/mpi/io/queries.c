@@ -2,28 +2,19 @@
 #include "offset_rows.h"
 
 #include "check/region.h"
-#include "run/handles.h"
-#include "run/watchdog.h"
-#include "witness.h"
-
-#include <math.h>
+#include "failure/activity.h"
+#include "mpi/handles.h"
 
 #define INTS_IN_FILE 10 /* past the offset */
 #define TAIL_BYTES ((int64_t)(INTS_IN_FILE * sizeof(int)))
 #define SMALL_BLOCK_BYTES 16
 #define GAP_BYTES 4096
 
-struct query {
-    struct io_file file;
-    int64_t offset;
-    double seconds;
-};
-
-static int64_t ask(struct query *query, enum io_question question, int64_t argument)
+static int64_t ask(struct io_query *query, enum io_question question, int64_t argument)
 {
     static const char *const names[] = {"MPI_File_set_size", "MPI_File_get_size",
                                         "MPI_File_get_position", "MPI_File_get_byte_offset"};
-    vmb_watchdog_call(names[question]);
+    vmb_activity_call(names[question]);
     const double start = MPI_Wtime();
     const int code = query->file.binding->ask(query->file.handle, question, &argument);
     query->seconds = MPI_Wtime() - start;
@@ -31,37 +22,37 @@ static int64_t ask(struct query *query, enum io_question question, int64_t argum
     return argument;
 }
 
-static void expect(struct query *query, const char *call_name, const char *what, int64_t expected,
-                   int64_t observed)
+static void expect(struct io_query *query, const char *call_name, const char *what,
+                   int64_t expected, int64_t observed)
 {
-    vmb_check_number(query->file.verdict, what, expected, observed);
+    vmb_check_number(query->file.context->verdict, what, expected, observed);
     io_file_blame(&query->file, call_name, 0);
-    query->file.verdict->checked_calls++;
+    query->file.context->verdict->checked_calls++;
 }
 
-static void check_set_size(struct query *query)
+static void check_set_size(struct io_query *query)
 {
-    struct vmb_run *run = query->file.run;
+    const struct vmb_comm *comm = query->file.context->comm;
     ask(query, IO_SET_SIZE, query->offset);
     io_file_sync(&query->file);
-    vmb_job_barrier(&run->job);
-    struct io_witness witness = io_witness_open(query->file.scratch, &run->error);
+    vmb_comm_barrier(comm);
+    struct io_posix posix = io_file_visit(&query->file);
     expect(query, "MPI_File_set_size", "size of the file", query->offset,
-           (int64_t)io_witness_size(&witness));
-    io_witness_close(&witness);
+           (int64_t)io_posix_size(&posix));
+    io_posix_close(&posix);
 }
 
-static void check_seek(struct query *query, enum io_whence whence, int64_t distance,
+static void check_seek(struct io_query *query, enum io_whence whence, int64_t distance,
                        int64_t expected)
 {
     struct io_file *file = &query->file;
-    vmb_watchdog_call("MPI_File_seek");
+    vmb_activity_call("MPI_File_seek");
     io_file_accept(file, "MPI_File_seek", file->binding->seek(file->handle, distance, whence));
     expect(query, "MPI_File_seek", "position after the seek", expected,
            ask(query, IO_GET_POSITION, 0));
 }
 
-static void check_relative_seeks(struct query *query, enum io_whence whence)
+static void check_relative_seeks(struct io_query *query, enum io_whence whence)
 {
     const int64_t offset = query->offset;
     if (whence == IO_FROM_END) {
@@ -76,7 +67,7 @@ static void check_relative_seeks(struct query *query, enum io_whence whence)
 }
 
 /* Under a file type that shows the first `block` of every `extent` bytes. */
-static void check_byte_offsets(struct query *query, int64_t block, int64_t extent)
+static void check_byte_offsets(struct io_query *query, int64_t block, int64_t extent)
 {
     const int64_t displacement = 8;
     const int64_t positions[] = {1, block - 1, block, 2 * block + 3};
@@ -96,22 +87,21 @@ static void check_byte_offsets(struct query *query, int64_t block, int64_t exten
     MPI_Type_free(&data);
 }
 
-static void check_count_at_end(struct query *query, enum io_mode mode)
+static void check_count_at_end(struct io_query *query, enum io_mode mode)
 {
     struct io_file *file = &query->file;
-    struct vmb_run *run = file->run;
-    struct vmb_buffer *buffer = &((struct io_state *)run->state)->buffer;
+    const struct vmb_comm *comm = file->context->comm;
+    struct vmb_buffer *buffer = file->buffer;
     const struct vmb_type *type = vmb_type(VMB_TYPE_INT);
-    const struct io_payload tail = {vmb_copy_pattern(type, vmb_round(run, 0), 0, 0), TAIL_BYTES,
-                                    NULL};
+    const struct io_payload tail = {vmb_copy_pattern(type, query->round, 0, 0), TAIL_BYTES, NULL};
     const struct vmb_pattern poison = vmb_poison_for(tail.pattern);
-    if (run->job.rank == 0) {
+    if (comm->rank == 0) {
         const struct io_placement placement = io_contiguous((uint64_t)query->offset, TAIL_BYTES, 1);
-        struct io_witness witness = io_witness_open(file->scratch, &run->error);
-        io_witness_write(&witness, &placement, 0, &tail);
-        io_witness_close(&witness);
+        struct io_posix posix = io_file_visit(file);
+        io_posix_write(&posix, &placement, 0, &tail);
+        io_posix_close(&posix);
     }
-    vmb_job_barrier(&run->job);
+    vmb_comm_barrier(comm);
     io_file_sync(file);
     vmb_buffer_use(buffer, IO_QUERY_INTS * sizeof(int));
     vmb_fill(vmb_whole(buffer, type), &poison);
@@ -121,53 +111,57 @@ static void check_count_at_end(struct query *query, enum io_mode mode)
     query->seconds = io_file_transfer(file, &call, INTS_IN_FILE);
     vmb_stage_in(buffer, 0, buffer->bytes);
     vmb_check((struct vmb_region){.buffer = buffer, .count = INTS_IN_FILE}, &tail.pattern,
-              "read buffer", file->verdict);
-    vmb_check_guards(buffer, "read buffer", file->verdict);
+              "read buffer", file->context->verdict);
+    vmb_check_guards(buffer, "read buffer", file->context->verdict);
     io_file_blame(file, io_call_name(&call), 0);
-    file->verdict->checked_calls++;
+    file->context->verdict->checked_calls++;
 }
 
-const char *io_query_obstacle(enum io_query query, uint64_t offset)
+const char *io_query_obstacle(enum io_query_kind kind, uint64_t offset)
 {
-    const bool has_filetype = query == IO_QUERY_LARGE_EXTENT || query == IO_QUERY_LARGE_BLOCK;
+    const bool has_filetype = kind == IO_QUERY_LARGE_EXTENT || kind == IO_QUERY_LARGE_BLOCK;
     if (has_filetype && (offset < SMALL_BLOCK_BYTES || offset > UINT64_C(1) << 40))
         return "the file types of this query take an offset from 16 to 2^40";
     return NULL;
 }
 
-double io_run_query(struct vmb_run *run, enum io_query which, uint64_t offset,
-                    struct vmb_verdict *verdict)
+uint64_t io_query_file_size(uint64_t offset)
 {
-    struct query query = {.offset = (int64_t)offset, .seconds = NAN};
-    if (!io_file_open(&query.file, run, offset + TAIL_BYTES, verdict))
-        return NAN;
+    return offset + TAIL_BYTES;
+}
+
+void io_run_query(void *self, uint64_t iterations)
+{
+    struct io_query *query = self;
+    const enum io_query_kind which = query->kind;
+    (void)iterations;
     switch (which) {
     case IO_QUERY_GET_SIZE:
-        expect(&query, "MPI_File_get_size", "reported size", query.offset + TAIL_BYTES,
-               ask(&query, IO_GET_SIZE, 0));
+        expect(query, "MPI_File_get_size", "reported size", query->offset + TAIL_BYTES,
+               ask(query, IO_GET_SIZE, 0));
         break;
     case IO_QUERY_SET_SIZE:
-        check_set_size(&query);
+        check_set_size(query);
         break;
     case IO_QUERY_SEEK_SET:
-        check_seek(&query, IO_FROM_START, query.offset, query.offset);
+        check_seek(query, IO_FROM_START, query->offset, query->offset);
         break;
     case IO_QUERY_SEEK_CUR:
     case IO_QUERY_SEEK_END:
-        check_relative_seeks(&query, which == IO_QUERY_SEEK_END ? IO_FROM_END : IO_FROM_POINTER);
+        check_relative_seeks(query, which == IO_QUERY_SEEK_END ? IO_FROM_END : IO_FROM_POINTER);
         break;
     case IO_QUERY_LARGE_EXTENT:
-        check_byte_offsets(&query, SMALL_BLOCK_BYTES, query.offset);
+        check_byte_offsets(query, SMALL_BLOCK_BYTES, query->offset);
         break;
     case IO_QUERY_LARGE_BLOCK:
-        check_byte_offsets(&query, query.offset, query.offset + GAP_BYTES);
+        check_byte_offsets(query, query->offset, query->offset + GAP_BYTES);
         break;
     case IO_QUERY_COUNT:
     case IO_QUERY_COUNT_COLLECTIVE:
     case IO_QUERY_COUNT_NONBLOCKING:
-        check_count_at_end(&query, (enum io_mode)(which - IO_QUERY_COUNT));
+        check_count_at_end(query, (enum io_mode)(which - IO_QUERY_COUNT));
+        break;
+    case IO_DENSE:
         break;
     }
-    io_file_close(&query.file);
-    return query.seconds;
 }

@@ -121,3 +121,17 @@ void io_scratch_remove(const struct io_scratch *scratch)
     if (scratch->path[0])
         unlink(scratch->path);
 }
+
+bool io_trial_write_finds_no_room(const char *path)
+{
+    static const char zeros[4096];
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    bool works = descriptor >= 0 && unlink(path) == 0;
+    for (size_t i = 0; works && i < RESERVE_BYTES / sizeof zeros; i++)
+        works = write(descriptor, zeros, sizeof zeros) >= 0;
+    works = works && fsync(descriptor) == 0;
+    const bool is_full = !works && (errno == ENOSPC || errno == EDQUOT);
+    if (descriptor >= 0)
+        close(descriptor);
+    return is_full;
+}

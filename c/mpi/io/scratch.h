@@ -26,7 +26,8 @@ bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vm
 bool io_scratch_probe(struct io_scratch *scratch, struct io_demand demand, struct vmb_error *error);
 bool io_scratch_disk_is_full(const struct io_scratch *scratch);
 
-/* Async-signal-safe. */
+/* Both are async-signal-safe. The second makes a file of that name, and removes it. */
 void io_scratch_remove(const struct io_scratch *scratch);
+bool io_trial_write_finds_no_room(const char *path);
 
 #endif

@@ -15,6 +15,12 @@ const char *const io_query_names[] = {
     "get_size",    "set_size", "seek_set",         "seek_cur",          "seek_end", "large_extent",
     "large_block", "count",    "count_collective", "count_nonblocking", NULL};
 
+const struct vmb_dimension
+    io_access_dimension = {.field = "access", .option = "access", .keywords = io_access_names},
+    io_mode_dimension = {.field = "mode", .option = "mode", .keywords = io_mode_names},
+    io_layout_dimension = {.field = "layout", .option = "layout", .keywords = io_layout_names},
+    io_etype_dimension = {.field = "etype", .option = "etype", .keywords = io_etype_names};
+
 int io_next_chosen(unsigned set, int from)
 {
     return set >> from ? from + __builtin_ctz(set >> from) : -1;
@@ -107,20 +113,13 @@ static bool read_block(const char *text, void *field, struct vmb_error *error)
             vmb_fail(error, VMB_USAGE, "'%s' is not a size from 1 to 1G", text));
 }
 
-static size_t add_trimmed(struct vmb_words *words, const char *chars, size_t length)
-{
-    words->word = vmb_reallocate(words->word, words->count + 1, sizeof *words->word);
-    words->word[words->count] = vmb_trimmed(chars, length);
-    return strlen(words->word[words->count++]);
-}
-
 static bool read_hint(const char *text, void *field, struct vmb_error *error)
 {
     struct io_hints *hints = field;
     const size_t before = strcspn(text, "=");
     const char *after = text + before + (text[before] == '=');
-    const size_t key = add_trimmed(&hints->keys, text, before);
-    const size_t value = add_trimmed(&hints->values, after, strlen(after));
+    const size_t key = strlen(vmb_words_add(&hints->keys, text, before));
+    const size_t value = strlen(vmb_words_add(&hints->values, after, strlen(after)));
     if (key == 0 || value == 0 || strpbrk(text, "\r\n"))
         return vmb_fail(error, VMB_USAGE, "'%s' is not KEY=VALUE on one line", text);
     return (key < MPI_MAX_INFO_KEY && value < MPI_MAX_INFO_VAL) ||

@@ -2,11 +2,14 @@
 #ifndef VMB_IO_SETTINGS_H
 #define VMB_IO_SETTINGS_H
 
+#include "options/case.h"
 #include "options/settings.h"
 
-enum io_feature {
+enum io_trait {
     IO_SWEEPS_SIZES = VMB_FIRST_FAMILY_FEATURE,
     IO_SWEEPS_OFFSETS = VMB_FIRST_FAMILY_FEATURE << 1,
+    IO_IN_FORTRAN = VMB_FIRST_FAMILY_FEATURE << 2,
+    IO_HAS_WIDE_INTEGERS = VMB_FIRST_FAMILY_FEATURE << 3,
 };
 
 enum io_layout {
@@ -19,7 +22,7 @@ enum io_etype {
     IO_ELEMENTS,
 };
 
-enum io_query {
+enum io_query_kind {
     IO_QUERY_GET_SIZE,
     IO_QUERY_SET_SIZE,
     IO_QUERY_SEEK_SET,
@@ -30,12 +33,16 @@ enum io_query {
     IO_QUERY_COUNT,
     IO_QUERY_COUNT_COLLECTIVE,
     IO_QUERY_COUNT_NONBLOCKING,
+    IO_DENSE, /* has an option of its own */
 };
 
 /* In the order of the enums, and NULL-ended. */
 extern const char *const io_access_names[], *const io_mode_names[], *const io_layout_names[],
                                                                         *const io_etype_names[],
                                                                             *const io_query_names[];
+
+extern const struct vmb_dimension io_access_dimension, io_mode_dimension, io_layout_dimension,
+    io_etype_dimension;
 
 struct io_hints {
     struct vmb_words keys, values;

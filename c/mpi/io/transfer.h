@@ -1,27 +1,40 @@
-/* Times all ranks' writes or reads at one place in the file, and with -c checks every call. */
+/* All ranks' writes or reads at one place in the file. With -c every call is checked. */
 #ifndef VMB_IO_TRANSFER_H
 #define VMB_IO_TRANSFER_H
 
 #include "file.h"
-#include "run/message.h"
+#include "mpi/message.h"
 
 struct io_transfer {
-    const struct io_variant *variant;
-    const struct vmb_case *item;
-    const struct vmb_message *message;
+    struct io_file file;
+    struct vmb_message message;
+    const struct vmb_type *etype;
     struct io_placement placement;
+    struct io_aliases aliases;
+    struct vmb_layout indexed; /* an indexed type's segments as the file gets them, or none */
+    struct io_call call;
+    struct vmb_round round;
+    uint64_t calls; /* so far in this direction */
+    struct {
+        struct io_call call;
+        union io_status status;
+        int seek_code, code, sync_code;
+    } last;
+    double slowest_seconds; /* until the last rank was done, summed over the calls that count */
 };
 
-/* As vmb_message_open(), with a count that the program's binding can take. */
-const char *io_message_open(const struct vmb_run *run, const struct vmb_case *item,
-                            struct vmb_message *message);
+/* By enum io_direction, which is also their place in an instance. */
+extern const struct vmb_pass io_passes[2];
+
+/* An instance without passes and without a report. It may be skipped. */
+struct io_transfer *io_transfer_create(struct io_shared *shared, const struct vmb_context *context,
+                                       struct vmb_instance *instance);
+/* Collective. Opens the file and sets the view. False if the library refuses either. */
+bool io_transfer_open(struct io_transfer *transfer, struct io_placement placement);
+
 /* The bytes that a message's payload takes in the file. */
 uint64_t io_file_bytes(const struct vmb_type *type, uint64_t payload);
-
-/* Collective. Times the writes, then the reads, of those that have a `timing`. Returns the mean
- * time until the last rank is done, in the last of them. That and each `seconds` are NaN if the
- * library refuses the view. */
-double io_time_transfers(struct vmb_run *run, const struct io_transfer *transfer,
-                         struct vmb_timing *const timing[2], struct vmb_verdict *verdict);
+/* Its `seconds` are NaN if the pass did not run. */
+struct vmb_timing io_timing(const struct vmb_timing *timings, enum io_direction direction);
 
 #endif

@@ -4,80 +4,82 @@
 
 #include "base/sizes.h"
 
-static struct vmb_pattern operands(const struct rma_scene *scene, int first, int end)
+static struct vmb_pattern operands(const struct rma_round *round, int first, int end)
 {
-    return vmb_reduction_pattern(scene->item->type, scene->item->op, scene->round,
-                                 scene->origins + 1, first, end);
+    return vmb_reduction_pattern(round->item->type, round->item->op, round->data,
+                                 round->origins + 1, first, end);
 }
 
-static void plan_reduction(const struct rma_scene *scene, struct rma_plan *plan)
+static void reduction_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    plan->before = operands(scene, 0, 1);
-    plan->sent = operands(scene, scene->origin + 1, scene->origin + 2);
-    plan->after = operands(scene, 0, scene->origins + 1);
-    plan->fetched = scene->calls > 1 ? plan->after : plan->before;
+    contents->before = operands(round, 0, 1);
+    contents->sent = operands(round, round->origin + 1, round->origin + 2);
+    contents->after = operands(round, 0, round->origins + 1);
+    contents->fetched = round->calls > 1 ? contents->after : contents->before;
 }
 
 /* Origins that replace at once all send the same data, so the outcome is the same whoever wins. */
-static void plan_replace(const struct rma_scene *scene, struct rma_plan *plan)
+static void replace_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    const struct vmb_type *type = scene->item->type;
-    const bool replaces = scene->item->op == VMB_OP_REPLACE;
-    plan->before = vmb_copy_pattern(type, scene->round, 1, 0);
-    plan->sent = vmb_copy_pattern(type, scene->round, 0, 1);
+    const struct vmb_type *type = round->item->type;
+    const bool replaces = round->item->op == VMB_OP_REPLACE;
+    contents->before = vmb_copy_pattern(type, round->data, 1, 0);
+    contents->sent = vmb_copy_pattern(type, round->data, 0, 1);
     /* An old value that equals the new one by chance would hide a lost update. */
     if (type->size <= 2 && type->number != VMB_NUMBER_BOOLEAN)
-        plan->sent = vmb_poison_for(plan->before);
-    plan->after = replaces ? plan->sent : plan->before;
-    plan->fetched = scene->calls > 1 ? plan->after : plan->before;
-    plan->is_fetch_known |= !replaces;
+        contents->sent = vmb_poison_for(contents->before);
+    contents->after = replaces ? contents->sent : contents->before;
+    contents->fetched = round->calls > 1 ? contents->after : contents->before;
+    contents->is_fetch_known |= !replaces;
 }
 
-static void plan_tally(const struct rma_scene *scene, uint64_t capacity, struct rma_plan *plan)
+static void tally_contents(const struct rma_round *round, uint64_t capacity,
+                           struct rma_contents *contents)
 {
-    const struct vmb_type *type = scene->item->type;
-    const uint64_t steps = scene->calls * (uint64_t)scene->origins;
-    plan->before = vmb_tally_pattern(type, scene->round, capacity, true, 0);
-    plan->sent = vmb_tally_pattern(type, scene->round, capacity, false, 1);
-    plan->after = vmb_tally_pattern(type, scene->round, capacity, true, steps);
-    plan->fetched = vmb_tally_pattern(type, scene->round, capacity, true, vmb_max(steps, 1) - 1);
+    const struct vmb_type *type = round->item->type;
+    const uint64_t steps = round->calls * (uint64_t)round->origins;
+    contents->before = vmb_tally_pattern(type, round->data, capacity, true, 0);
+    contents->sent = vmb_tally_pattern(type, round->data, capacity, false, 1);
+    contents->after = vmb_tally_pattern(type, round->data, capacity, true, steps);
+    contents->fetched = vmb_tally_pattern(type, round->data, capacity, true, vmb_max(steps, 1) - 1);
 }
 
 /* Thousands of any other operand would overflow, which the standard leaves undefined. */
-static void plan_neutral(const struct rma_scene *scene, struct rma_plan *plan)
+static void neutral_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    plan->before = plan->after = plan->fetched = operands(scene, 0, 1);
-    plan->sent = operands(scene, 0, 0);
-    plan->is_fetch_known = true;
+    contents->before = contents->after = contents->fetched = operands(round, 0, 1);
+    contents->sent = operands(round, 0, 0);
+    contents->is_fetch_known = true;
 }
 
-static void plan_accumulate(const struct rma_scene *scene, struct rma_plan *plan)
+static void accumulate_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    const enum vmb_op op = scene->item->op;
-    const uint64_t capacity = vmb_size_product(scene->most_calls, (uint64_t)scene->origins);
-    const bool is_loop = scene->most_calls > 0;
-    plan->is_fetch_known = scene->origins == 1;
+    const enum vmb_op op = round->item->op;
+    const uint64_t capacity = vmb_size_product(round->most_calls, (uint64_t)round->origins);
+    const bool is_loop = round->most_calls > 0;
+    contents->is_fetch_known = round->origins == 1;
     if (op == VMB_OP_REPLACE || op == VMB_OP_NO_OP)
-        plan_replace(scene, plan);
-    else if (is_loop && op == VMB_OP_SUM && capacity <= vmb_tally_limit(scene->item->type))
-        plan_tally(scene, capacity, plan);
+        replace_contents(round, contents);
+    else if (is_loop && op == VMB_OP_SUM && capacity <= vmb_tally_limit(round->item->type))
+        tally_contents(round, capacity, contents);
     else if (is_loop && (op == VMB_OP_SUM || op == VMB_OP_PROD))
-        plan_neutral(scene, plan);
+        neutral_contents(round, contents);
     else
-        plan_reduction(scene, plan);
+        reduction_contents(round, contents);
     /* A loop makes an odd number of these, so its last fetch finds the start again. A logical op
      * has by then turned that into 0 or 1, which no pattern holds. */
     if (op == VMB_OP_BXOR)
-        plan->fetched = plan->before;
-    if (op == VMB_OP_LXOR && scene->calls > 1)
-        plan->is_fetch_known = false;
+        contents->fetched = contents->before;
+    if (op == VMB_OP_LXOR && round->calls > 1)
+        contents->is_fetch_known = false;
 }
 
-RMA_INLINE void accumulate(const struct rma_transfer *t, uint64_t offset)
+RMA_INLINE void accumulate(const struct rma_transfer *t, uint64_t slot)
 {
+    const uint64_t offset = slot * t->message.span;
 #define ACCUMULATE(count)                                                                          \
-    t->sent.mpi + offset, count, t->message.datatype, t->target,                                   \
-        t->displacement + (MPI_Aint)offset, count, t->message.datatype, t->op, t->window
+    t->sent.mpi + offset, count, t->message.datatype, t->target, t->displacement[slot], count,     \
+        t->message.datatype, t->op, t->window
     RMA_CALL(MPI_Accumulate, t->message.count, ACCUMULATE);
 }
 
@@ -89,16 +91,17 @@ static void iterate_accumulate(const struct rma_transfer *transfer, uint64_t ite
 const struct rma_operation rma_accumulate = {
     .sends = true,
     .iterate = iterate_accumulate,
-    .plan = plan_accumulate,
+    .contents = accumulate_contents,
     .fewest_rounds = vmb_rounds_for_edges,
 };
 
-RMA_INLINE void get_accumulate(const struct rma_transfer *t, uint64_t offset)
+RMA_INLINE void get_accumulate(const struct rma_transfer *t, uint64_t slot)
 {
+    const uint64_t offset = slot * t->message.span;
 #define GET_ACCUMULATE(count)                                                                      \
     t->sent.mpi + offset, count, t->message.datatype, t->fetched.mpi + offset, count,              \
-        t->message.datatype, t->target, t->displacement + (MPI_Aint)offset, count,                 \
-        t->message.datatype, t->op, t->window
+        t->message.datatype, t->target, t->displacement[slot], count, t->message.datatype, t->op,  \
+        t->window
     RMA_CALL(MPI_Get_accumulate, t->message.count, GET_ACCUMULATE);
 }
 
@@ -112,15 +115,16 @@ const struct rma_operation rma_get_accumulate = {
     .fetches = true,
     .exclusive_syncs = 1U << RMA_LOCK | 1U << RMA_FLUSH | 1U << RMA_FLUSH_LOCAL,
     .iterate = iterate_get_accumulate,
-    .plan = plan_accumulate,
+    .contents = accumulate_contents,
     .fewest_rounds = vmb_rounds_for_edges,
-    .contend = rma_check_tickets,
+    .contention = &rma_tickets_pass,
 };
 
-RMA_INLINE void fetch_and_op(const struct rma_transfer *t, uint64_t offset)
+RMA_INLINE void fetch_and_op(const struct rma_transfer *t, uint64_t slot)
 {
+    const uint64_t offset = slot * t->message.span;
     MPI_Fetch_and_op(t->sent.mpi + offset, t->fetched.mpi + offset, t->message.datatype, t->target,
-                     t->displacement + (MPI_Aint)offset, t->op, t->window);
+                     t->displacement[slot], t->op, t->window);
 }
 
 static void iterate_fetch_and_op(const struct rma_transfer *transfer, uint64_t iterations)
@@ -133,7 +137,7 @@ const struct rma_operation rma_fetch_and_op = {
     .fetches = true,
     .exclusive_syncs = 1U << RMA_LOCK,
     .iterate = iterate_fetch_and_op,
-    .plan = plan_accumulate,
+    .contents = accumulate_contents,
     .fewest_rounds = vmb_rounds_for_edges,
-    .contend = rma_check_tickets,
+    .contention = &rma_tickets_pass,
 };

@@ -6,81 +6,86 @@
 #define FRESH_ROUNDS 16 /* a match, and a near miss in each of up to 8 bytes */
 #define RACES 32
 
-static struct vmb_pattern element_of(const struct rma_scene *scene, uint64_t bits)
+static struct vmb_pattern element_of(const struct rma_round *round, uint64_t bits)
 {
-    return vmb_constant_pattern(scene->item->type, scene->round, bits);
+    return vmb_constant_pattern(round->item->type, round->data, bits);
 }
 
-static uint64_t old_value(const struct rma_scene *scene)
+static uint64_t old_value(const struct rma_round *round)
 {
-    return vmb_pattern_key(scene->round, 0, 0);
+    return vmb_pattern_key(round->data, 0, 0);
 }
 
 /* Never the old value, and different for each origin as far as the type has room. */
-static uint64_t new_value(const struct rma_scene *scene, int origin)
+static uint64_t new_value(const struct rma_round *round, int origin)
 {
-    const struct vmb_type *type = scene->item->type;
+    const struct vmb_type *type = round->item->type;
     const uint64_t others = type->number == VMB_NUMBER_BOOLEAN ? 1 : type->size == 1 ? 255 : 65535;
-    return ~(old_value(scene) ^ ((uint64_t)origin % others));
+    return ~(old_value(round) ^ ((uint64_t)origin % others));
 }
 
-static void plan_swap(const struct rma_scene *scene, struct rma_plan *plan)
+static void swap_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    const uint64_t old = old_value(scene), round = scene->round.number;
-    plan->before = plan->after = plan->fetched = plan->compare = element_of(scene, old);
-    if (scene->most_calls > 0) { /* in the loop every swap succeeds, and changes nothing */
-        plan->sent = plan->before;
+    const uint64_t old = old_value(round), number = round->data.number;
+    contents->before = contents->after = contents->fetched = contents->compare =
+        element_of(round, old);
+    if (round->most_calls > 0) { /* in the loop every swap succeeds, and changes nothing */
+        contents->sent = contents->before;
         return;
     }
-    plan->sent = element_of(scene, new_value(scene, scene->origin));
-    if (round % 2 == 1) {
-        plan->compare = element_of(scene, old ^ UINT64_C(1) << 8 * (round / 2 % scene->item->size));
+    contents->sent = element_of(round, new_value(round, round->origin));
+    if (number % 2 == 1) {
+        contents->compare =
+            element_of(round, old ^ UINT64_C(1) << 8 * (number / 2 % round->item->size));
         return;
     }
-    plan->after = plan->sent;
-    plan->is_after_known = plan->is_fetch_known = scene->origins == 1;
+    contents->after = contents->sent;
+    contents->is_after_known = contents->is_fetch_known = round->origins == 1;
 }
 
-static bool has_won(const struct rma_transfer *transfer, const struct rma_plan *plan)
+static uint64_t count_races(void *self, const struct vmb_timing *earlier)
 {
-    struct vmb_verdict unrecorded = {0};
-    return transfer->is_origin && vmb_check(vmb_whole(&transfer->fetched, plan->before.type),
-                                            &plan->before, "", &unrecorded);
+    struct rma_instance *rma = self;
+    (void)earlier;
+    vmb_record_integer(&rma->fields, "races", (int64_t)(RACES + rma->rounds));
+    return RACES + rma->rounds;
 }
 
-static void race(struct vmb_run *run, struct rma_scene scene, struct vmb_verdict *verdict)
+static void prepare_race(void *self, struct vmb_round data)
 {
-    const struct rma_transfer *transfer = rma_transfer_of(run);
-    const int target = run->job.ranks - 1;
-    scene.round.number *= 2; /* so that the compare value matches */
-    rma_play(run, &scene, verdict);
+    data.number *= 2; /* so that the compare value matches */
+    rma_prepare(self, data, 0);
+}
 
-    struct rma_plan plan = rma_plan_for(run, scene, target);
-    const bool won = has_won(transfer, &plan);
+static void verify_race(void *self)
+{
+    struct rma_instance *rma = self;
+    const struct rma_transfer *transfer = &rma->transfer;
+    const struct vmb_comm *comm = rma->context->comm;
+    struct vmb_verdict *verdict = rma->context->verdict, unrecorded = {0};
+    rma_verify_fresh(rma);
+
+    const struct vmb_pattern old = rma_contents_of(rma, comm->ranks - 1).before;
+    const bool won = transfer->is_origin &&
+                     vmb_check(vmb_whole(&transfer->fetched, old.type), &old, "", &unrecorded);
     if (!vmb_check_number(verdict, "winners of one compare-and-swap race", 1,
-                          vmb_job_sum(&run->job, won)))
+                          vmb_comm_sum(comm, won)))
         return;
-    scene.origin = vmb_job_first_rank(&run->job, won);
-    plan = rma_plan_for(run, scene, target);
+    rma->round.origin = vmb_comm_first_rank(comm, won);
+    const struct vmb_pattern winning = rma_contents_of(rma, comm->ranks - 1).sent;
     if (transfer->is_target) {
         rma_begin_local_access(transfer);
-        vmb_check(vmb_whole(&transfer->exposed, plan.sent.type), &plan.sent,
+        vmb_check(vmb_whole(&transfer->exposed, winning.type), &winning,
                   "target window after a race", verdict);
         rma_end_local_access(transfer);
     } else if (!won) {
-        vmb_check(vmb_whole(&transfer->fetched, plan.sent.type), &plan.sent,
+        vmb_check(vmb_whole(&transfer->fetched, winning.type), &winning,
                   "value fetched by the loser of a race", verdict);
     }
 }
 
-static void check_races(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
-{
-    const struct rma_state *state = run->state;
-    const uint64_t races = RACES + state->rounds;
-    for (uint64_t i = 0; i < races; i++)
-        race(run, rma_next_scene(run, item), &result->verdict);
-    vmb_record_integer(&result->fields, "races", (int64_t)races);
-}
+static const struct vmb_pass races = {
+    .enter = count_races, .prepare = prepare_race, .run = rma_run_fresh, .verify = verify_race};
 
 static uint64_t fewest_rounds(uint64_t count)
 {
@@ -88,11 +93,11 @@ static uint64_t fewest_rounds(uint64_t count)
     return FRESH_ROUNDS;
 }
 
-RMA_INLINE void compare_and_swap(const struct rma_transfer *t, uint64_t offset)
+RMA_INLINE void compare_and_swap(const struct rma_transfer *t, uint64_t slot)
 {
+    const uint64_t offset = slot * t->message.span;
     MPI_Compare_and_swap(t->sent.mpi + offset, t->compare.mpi + offset, t->fetched.mpi + offset,
-                         t->message.datatype, t->target, t->displacement + (MPI_Aint)offset,
-                         t->window);
+                         t->message.datatype, t->target, t->displacement[slot], t->window);
 }
 
 static void iterate(const struct rma_transfer *transfer, uint64_t iterations)
@@ -106,7 +111,7 @@ const struct rma_operation rma_compare_and_swap = {
     .compares = true,
     .exclusive_syncs = 1U << RMA_LOCK,
     .iterate = iterate,
-    .plan = plan_swap,
+    .contents = swap_contents,
     .fewest_rounds = fewest_rounds,
-    .contend = check_races,
+    .contention = &races,
 };

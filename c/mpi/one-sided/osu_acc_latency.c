@@ -1,12 +1,10 @@
 #include "rma.h"
 
-const struct vmb_program vmb_program = {
-    RMA_PROGRAM,
+const struct vmb_program osu_acc_latency = {
+    RMA_PROGRAM(accumulate, VMB_HAS_DERIVED | VMB_HAS_OPS | RMA_CONTENDS),
     .name = "osu_acc_latency",
     .title = "OSU MPI_Accumulate@ latency Test",
     .call = "MPI_Accumulate",
-    .operation = &rma_accumulate,
-    .features = RMA_FEATURES | VMB_HAS_DERIVED | VMB_HAS_OPS | RMA_CONTENDS,
     .defaults = rma_latency_defaults,
     .ops = RMA_ACCUMULATE_OPS,
 };

@@ -1,12 +1,10 @@
 #include "rma.h"
 
-const struct vmb_program vmb_program = {
-    RMA_PROGRAM,
+const struct vmb_program osu_fop_latency = {
+    RMA_PROGRAM(fetch_and_op, VMB_HAS_OPS | RMA_CONTENDS),
     .name = "osu_fop_latency",
     .title = "OSU MPI_Fetch_and_op@ latency Test",
     .call = "MPI_Fetch_and_op",
-    .operation = &rma_fetch_and_op,
-    .features = RMA_FEATURES | VMB_HAS_OPS | RMA_CONTENDS,
     .defaults = rma_latency_defaults,
     .ops = RMA_FETCHING_OPS,
     .rows = VMB_ROW_OF_ONE_ELEMENT,

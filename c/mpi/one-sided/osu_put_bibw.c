@@ -1,13 +1,14 @@
 #include "rma.h"
 
-static const struct vmb_default defaults[] = {RMA_BANDWIDTH_COUNTS, {"sync-option", "pscw"}, {0}};
+static const struct vmb_option_value defaults[] = {{"iterations", RMA_BANDWIDTH_ITERATIONS},
+                                                   {"warmup", RMA_BANDWIDTH_WARMUP},
+                                                   {"sync-option", "pscw"},
+                                                   {0}};
 
-const struct vmb_program vmb_program = {
-    RMA_PROGRAM,
+const struct vmb_program osu_put_bibw = {
+    RMA_PROGRAM(put, VMB_HAS_DERIVED | VMB_HAS_WINDOW | RMA_IS_BIDIRECTIONAL),
     .name = "osu_put_bibw",
     .title = "OSU MPI_Put@ Bi-directional Bandwidth Test",
     .call = "MPI_Put",
-    .operation = &rma_put,
-    .features = RMA_FEATURES | VMB_HAS_DERIVED | VMB_HAS_WINDOW | RMA_IS_BIDIRECTIONAL,
     .defaults = defaults,
 };

@@ -1,11 +1,9 @@
 #include "rma.h"
 
-const struct vmb_program vmb_program = {
-    RMA_PROGRAM,
+const struct vmb_program osu_put_bw = {
+    RMA_PROGRAM(put, VMB_HAS_DERIVED | VMB_HAS_WINDOW),
     .name = "osu_put_bw",
     .title = "OSU MPI_Put@ Bandwidth Test",
     .call = "MPI_Put",
-    .operation = &rma_put,
-    .features = RMA_FEATURES | VMB_HAS_DERIVED | VMB_HAS_WINDOW,
     .defaults = rma_bandwidth_defaults,
 };

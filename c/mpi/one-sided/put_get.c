@@ -1,10 +1,11 @@
 #include "synchronize.h"
 
-RMA_INLINE void put(const struct rma_transfer *t, uint64_t offset)
+RMA_INLINE void put(const struct rma_transfer *t, uint64_t slot)
 {
+    const uint64_t offset = slot * t->message.span;
 #define PUT(count)                                                                                 \
-    t->sent.mpi + offset, count, t->message.datatype, t->target,                                   \
-        t->displacement + (MPI_Aint)offset, count, t->message.datatype, t->window
+    t->sent.mpi + offset, count, t->message.datatype, t->target, t->displacement[slot], count,     \
+        t->message.datatype, t->window
     RMA_CALL(MPI_Put, t->message.count, PUT);
 }
 
@@ -13,19 +14,21 @@ static void iterate_put(const struct rma_transfer *transfer, uint64_t iterations
     rma_iterate(transfer, iterations, put);
 }
 
-static void plan_put(const struct rma_scene *scene, struct rma_plan *plan)
+static void put_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    plan->sent = plan->after = vmb_copy_pattern(scene->item->type, scene->round, 0, 1);
-    plan->before = vmb_poison_for(plan->sent);
+    contents->sent = contents->after = vmb_copy_pattern(round->item->type, round->data, 0, 1);
+    contents->before = vmb_poison_for(contents->sent);
 }
 
-const struct rma_operation rma_put = {.sends = true, .iterate = iterate_put, .plan = plan_put};
+const struct rma_operation rma_put = {
+    .sends = true, .iterate = iterate_put, .contents = put_contents};
 
-RMA_INLINE void get(const struct rma_transfer *t, uint64_t offset)
+RMA_INLINE void get(const struct rma_transfer *t, uint64_t slot)
 {
+    const uint64_t offset = slot * t->message.span;
 #define GET(count)                                                                                 \
-    t->fetched.mpi + offset, count, t->message.datatype, t->target,                                \
-        t->displacement + (MPI_Aint)offset, count, t->message.datatype, t->window
+    t->fetched.mpi + offset, count, t->message.datatype, t->target, t->displacement[slot], count,  \
+        t->message.datatype, t->window
     RMA_CALL(MPI_Get, t->message.count, GET);
 }
 
@@ -34,10 +37,11 @@ static void iterate_get(const struct rma_transfer *transfer, uint64_t iterations
     rma_iterate(transfer, iterations, get);
 }
 
-static void plan_get(const struct rma_scene *scene, struct rma_plan *plan)
+static void get_contents(const struct rma_round *round, struct rma_contents *contents)
 {
-    plan->before = vmb_copy_pattern(scene->item->type, scene->round, 1, 0);
-    plan->after = plan->fetched = plan->before;
+    contents->before = vmb_copy_pattern(round->item->type, round->data, 1, 0);
+    contents->after = contents->fetched = contents->before;
 }
 
-const struct rma_operation rma_get = {.fetches = true, .iterate = iterate_get, .plan = plan_get};
+const struct rma_operation rma_get = {
+    .fetches = true, .iterate = iterate_get, .contents = get_contents};

@@ -1,9 +1,10 @@
-/* The one-sided engine: an operation, under a synchronization, on a kind of window. */
+/* The one-sided family: an operation, under a synchronization, on a kind of window. */
 #ifndef VMB_ONE_SIDED_RMA_H
 #define VMB_ONE_SIDED_RMA_H
 
-#include "run/message.h"
-#include "run/program.h"
+#include "config.h"
+#include "driver/program.h"
+#include "mpi/message.h"
 
 enum rma_sync {
     RMA_LOCK,
@@ -26,9 +27,16 @@ enum rma_traffic {
     RMA_BOTH_WAYS,
 };
 
-/* The program can run on more than two ranks, all but the last aiming at the last. */
-#define RMA_CONTENDS VMB_FIRST_FAMILY_FEATURE
-#define RMA_IS_BIDIRECTIONAL (VMB_FIRST_FAMILY_FEATURE << 1)
+enum rma_trait {
+    /* The program can run on more than two ranks, all but the last aiming at the last. */
+    RMA_CONTENDS = VMB_FIRST_FAMILY_FEATURE << 0,
+    RMA_IS_BIDIRECTIONAL = VMB_FIRST_FAMILY_FEATURE << 1,
+};
+
+struct rma_settings {
+    int sync, window_kind; /* the two enums, as the options read them */
+    uint64_t rounds;
+};
 
 /* All that the timed loop reads. */
 struct rma_transfer {
@@ -39,77 +47,89 @@ struct rma_transfer {
     MPI_Group peers; /* for pscw: the target, or at the target all origins */
     int rank, target;
     bool is_origin, is_target, is_staged;
-    bool target_is_read; /* and never written */
-    MPI_Aint displacement;
-    uint64_t slots; /* operations in an iteration, each message.span further on */
+    bool target_is_read;    /* and never written */
+    uint64_t slots;         /* operations in an iteration, each message.span further on */
+    MPI_Aint *displacement; /* of each slot at the target */
     struct vmb_message message;
     MPI_Op op;
     struct vmb_buffer sent, fetched, compare, exposed;
 };
 
-/* The circumstances of one check. */
-struct rma_scene {
+/* Who makes how many calls on one set of data. */
+struct rma_round {
     const struct vmb_case *item;
-    struct vmb_round round;
+    struct vmb_round data;
     int origins; /* that act together */
-    int origin;  /* which of them to plan `sent` for, from 0 */
+    int origin;  /* which of them `sent` is meant for, from 0 */
     /* For a loop: the calls that each origin may make, and has made. Both 0 in a fresh round. */
     uint64_t most_calls, calls;
 };
 
-/* What the buffers hold around a scene. */
-struct rma_plan {
+/* What the buffers hold around a round. */
+struct rma_contents {
     struct vmb_pattern before, after; /* the window */
     struct vmb_pattern sent, fetched, compare;
     bool is_fetch_known, is_after_known; /* else they depend on who came first */
 };
 
-struct rma_state;
-
+/* A program's `definition`. */
 struct rma_operation {
     bool sends, fetches, compares;
     unsigned exclusive_syncs; /* a bit for each enum rma_sync that locks exclusively, as in OMB */
     void (*iterate)(const struct rma_transfer *transfer, uint64_t iterations);
-    void (*plan)(const struct rma_scene *scene, struct rma_plan *plan);
+    void (*contents)(const struct rma_round *round, struct rma_contents *contents);
     /* Optional: the fresh rounds that meet every kind of operand. */
     uint64_t (*fewest_rounds)(uint64_t count);
     /* Optional: proves atomicity on more than two ranks, beyond the window's end state. */
-    void (*contend)(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result);
+    const struct vmb_pass *contention;
 };
 
 extern const struct rma_operation rma_put, rma_get, rma_accumulate, rma_get_accumulate,
     rma_fetch_and_op, rma_compare_and_swap;
 
-struct rma_state {
-    int sync, window_kind; /* the two enums, as the options read them */
-    uint64_t rounds;
-    struct rma_transfer transfer;
-    bool has_peers;
-    uint64_t next_round, loop_calls;
-    uint64_t passed_cases, failed_cases; /* as this rank saw them */
+enum rma_pass {
+    RMA_FRESH_BEFORE,
+    RMA_ALONE_BEFORE,
+    RMA_TIMED,
+    RMA_FRESH_AFTER,
+    RMA_ALONE_AFTER,
+    RMA_CONTENTION,
 };
 
-static inline struct rma_transfer *rma_transfer_of(const struct vmb_run *run)
-{
-    struct rma_state *state = run->state;
-    return &state->transfer;
-}
+struct rma_instance {
+    const struct vmb_context *context;
+    const struct rma_operation *operation;
+    enum rma_window_kind window_kind;
+    uint64_t rounds; /* --rounds */
+    struct rma_transfer transfer;
+    struct rma_round round; /* the current one */
+    uint64_t draws;         /* of tickets, by each origin */
+    unsigned char *drawn;   /* what all but the last of them fetched */
+    struct vmb_record fields;
+};
 
-extern const struct vmb_engine rma_engine;
-extern const struct vmb_default rma_latency_defaults[], rma_bandwidth_defaults[];
+/* options.c */
+extern const struct vmb_option rma_options[];
+extern const struct vmb_dimension rma_sync_dimension, rma_window_dimension;
+extern const struct vmb_option_value rma_latency_defaults[], rma_bandwidth_defaults[];
+
+/* instance.c */
+struct vmb_needs rma_needs(const void *self, const struct vmb_context *context);
+void rma_create(void *self, const struct vmb_context *context, struct vmb_instance *instance);
+
+extern const struct vmb_family rma_family;
 
 #define RMA_LATENCY_ITERATIONS "8192:10000:1000"
-#define RMA_BANDWIDTH_COUNTS                                                                       \
-    {"iterations", "8192:100:20"},                                                                 \
-    {                                                                                              \
-        "warmup", "8192:10:2"                                                                      \
-    }
+#define RMA_BANDWIDTH_ITERATIONS "8192:100:20"
+#define RMA_BANDWIDTH_WARMUP "8192:10:2"
 #define RMA_ACCUMULATE_OPS (VMB_REDUCTION_OPS | VMB_OP_BIT(VMB_OP_REPLACE))
 #define RMA_FETCHING_OPS (RMA_ACCUMULATE_OPS | VMB_OP_BIT(VMB_OP_NO_OP))
-#define RMA_FEATURES (VMB_HAS_TYPES | VMB_HAS_PLAIN_CHECK)
 
-/* The fields that all nine programs share. */
-#define RMA_PROGRAM                                                                                \
-    .engine = &rma_engine, .latency_title = "Latency (us)", .usual_largest_size = 4194304
+/* The fields that follow from a program's operation and features. */
+#define RMA_PROGRAM(operation_name, more_features)                                                 \
+    .family = &rma_family, .operation = #operation_name, .definition = &rma_##operation_name,      \
+    .features = VMB_HAS_TYPES | VMB_HAS_PLAIN_CHECK | (more_features), .fewest_ranks = 2,          \
+    .most_ranks = (more_features)&RMA_CONTENDS ? 0 : 2, .latency_title = "Latency (us)",           \
+    .usual_largest_size = 4194304
 
 #endif

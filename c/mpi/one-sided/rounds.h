@@ -1,20 +1,26 @@
-/* Sets the buffers up for a scene, and checks them after it. All of these are collective. */
+/* The passes of every one-sided case, and the steps that those of contention reuse. */
 #ifndef VMB_ONE_SIDED_ROUNDS_H
 #define VMB_ONE_SIDED_ROUNDS_H
 
 #include "rma.h"
 
-/* A new round, in which every origin acts. */
-struct rma_scene rma_next_scene(struct vmb_run *run, const struct vmb_case *item);
-/* The plan for the window of rank `target`. */
-struct rma_plan rma_plan_for(const struct vmb_run *run, struct rma_scene scene, int target);
+/* New data and one iteration, by all origins or by one in turn; and the timed loop. */
+extern const struct vmb_pass rma_fresh_pass, rma_alone_pass, rma_timed_pass;
 
-void rma_prepare(struct vmb_run *run, const struct rma_scene *scene);
-/* For origins whose operations are complete and who hold no lock. */
-void rma_verify(struct vmb_run *run, const struct rma_scene *scene, struct vmb_verdict *verdict);
-/* Fresh data, one iteration of the timed loop, and a check of every buffer. */
-void rma_play(struct vmb_run *run, const struct rma_scene *scene, struct vmb_verdict *verdict);
-void rma_check_rounds(struct vmb_run *run, const struct vmb_case *item, uint64_t rounds,
-                      struct vmb_verdict *verdict);
+/* For the window of rank `target`. */
+struct rma_contents rma_contents_of(const struct rma_instance *rma, int target);
+
+/* Starts a round in which every origin acts, and fills the buffers for it. */
+void rma_prepare(struct rma_instance *rma, struct vmb_round data, uint64_t most_calls);
+/* The hooks of a fresh round. The first leaves the origin's lock to the second. */
+void rma_run_fresh(void *self, uint64_t iterations);
+void rma_verify_fresh(void *self);
+/* Collective. For origins whose operations are complete. */
+void rma_verify(const struct rma_instance *rma);
+
+static inline uint64_t rma_slots(const struct vmb_context *context)
+{
+    return context->program->features & VMB_HAS_WINDOW ? context->settings->window_size : 1;
+}
 
 #endif

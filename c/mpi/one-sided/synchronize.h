@@ -9,8 +9,8 @@
 
 #define RMA_INLINE static inline __attribute__((always_inline, unused))
 
-/* Issues one operation, `offset` bytes into every buffer. */
-typedef void rma_issue(const struct rma_transfer *transfer, uint64_t offset);
+/* Issues one operation, on this slot of every buffer. */
+typedef void rma_issue(const struct rma_transfer *transfer, uint64_t slot);
 
 /* Calls `function`, or its _c form for a large count. `arguments` is a macro that takes the count.
  */
@@ -24,7 +24,7 @@ typedef void rma_issue(const struct rma_transfer *transfer, uint64_t offset);
 
 void rma_stage_before(const struct rma_transfer *transfer);
 void rma_stage_after(const struct rma_transfer *transfer);
-/* Around a stretch of iterations: the lock that flush and flush_local work under. */
+/* Around iterations: the lock that flush and flush_local work under. */
 void rma_open_access(const struct rma_transfer *transfer);
 void rma_close_access(const struct rma_transfer *transfer);
 
@@ -36,7 +36,7 @@ static inline bool rma_is_passive(enum rma_sync sync)
 RMA_INLINE void rma_issue_all(const struct rma_transfer *t, rma_issue *issue, uint64_t slots)
 {
     for (uint64_t slot = 0; slot < slots; slot++)
-        issue(t, slot * t->message.span);
+        issue(t, slot);
 }
 
 RMA_INLINE void rma_fence_step(const struct rma_transfer *t, rma_issue *issue, uint64_t slots)

@@ -2,8 +2,8 @@
 
 #include "base/heap.h"
 #include "base/sizes.h"
+#include "failure/activity.h"
 #include "rounds.h"
-#include "run/watchdog.h"
 #include "synchronize.h"
 
 #include <stdlib.h>
@@ -19,41 +19,23 @@ enum {
 };
 
 /* Each origin draws `draws` times. A fetched start + k x step is ticket k. */
-struct lottery {
-    const struct vmb_run *run;
-    const struct rma_transfer *transfer;
-    struct rma_plan plan;
+struct tickets {
+    const struct rma_instance *rma;
+    struct rma_contents contents;
     uint64_t draws, total;
-    unsigned char *kept; /* all draws but the last, which is still in the buffer */
 };
 
-static void draw_tickets(struct lottery *lottery)
+static int ticket_of(const struct tickets *set, const void *start_element, const void *step_element,
+                     const void *fetched)
 {
-    const struct rma_operation *operation = lottery->run->program->operation;
-    const struct rma_transfer *transfer = lottery->transfer;
-    const uint64_t bytes = transfer->fetched.bytes;
-    lottery->kept = vmb_allocate((lottery->draws - 1) * bytes, 1);
-    rma_open_access(transfer);
-    for (uint64_t draw = 0; draw < lottery->draws; draw++) {
-        operation->iterate(transfer, 1);
-        if (transfer->is_origin && draw + 1 < lottery->draws)
-            vmb_buffer_read(&transfer->fetched, 0, bytes, lottery->kept + draw * bytes);
-        vmb_watchdog_progress();
-    }
-    rma_close_access(transfer);
-}
-
-static int ticket_of(const struct lottery *lottery, const void *start_element,
-                     const void *step_element, const void *fetched)
-{
-    const struct vmb_type *type = lottery->plan.before.type;
+    const struct vmb_type *type = set->contents.before.type;
     const struct vmb_value start = vmb_value_load(type, start_element);
     const struct vmb_value step = vmb_value_load(type, step_element);
     const struct vmb_value found = vmb_value_load(type, fetched);
     const double steps = type->number == VMB_NUMBER_REAL
                              ? (found.real - start.real) / step.real
                              : (double)(uint64_t)((found.integer - start.integer) / step.integer);
-    if (!(steps >= 0 && steps < (double)lottery->total))
+    if (!(steps >= 0 && steps < (double)set->total))
         return NO_TICKET;
     const int ticket = (int)steps;
     unsigned char exact[VMB_LARGEST_ELEMENT];
@@ -66,43 +48,40 @@ static int ticket_of(const struct lottery *lottery, const void *start_element,
 }
 
 /* Writes this origin's tickets for `count` elements, draw after draw. */
-static void read_tickets(const struct lottery *lottery, uint64_t first, uint64_t count,
-                         int *tickets)
+static void read_tickets(const struct tickets *set, uint64_t first, uint64_t count, int *tickets)
 {
-    const struct rma_transfer *transfer = lottery->transfer;
-    const uint64_t size = lottery->plan.before.type->size, bytes = count * size;
+    const struct rma_transfer *transfer = &set->rma->transfer;
+    const uint64_t size = set->contents.before.type->size, bytes = count * size;
     unsigned char *starts = vmb_allocate(4, bytes), *steps = starts + bytes, *last = steps + bytes;
     unsigned char *step_or_hole = last + bytes;
-    vmb_pattern_write(&lottery->plan.before, first, count, starts);
-    vmb_pattern_write(&lottery->plan.sent, first, count, steps);
+    vmb_pattern_write(&set->contents.before, first, count, starts);
+    vmb_pattern_write(&set->contents.sent, first, count, steps);
     vmb_buffer_read(&transfer->fetched, (int64_t)(first * size), bytes, last);
     if (transfer->message.layout)
         vmb_layout_copy(transfer->message.layout, first * size, bytes, steps, step_or_hole);
-    for (uint64_t draw = 0; draw < lottery->draws; draw++) {
+    for (uint64_t draw = 0; draw < set->draws; draw++) {
         const unsigned char *fetched =
-            draw + 1 < lottery->draws
-                ? lottery->kept + draw * transfer->fetched.bytes + first * size
-                : last;
+            draw + 1 < set->draws ? set->rma->drawn + draw * transfer->fetched.bytes + first * size
+                                  : last;
         for (uint64_t at = 0; at < bytes; at += size) {
             const bool in_hole = /* no step is zero */
                 transfer->message.layout && memcmp(step_or_hole + at, steps + at, size) != 0;
-            *tickets++ =
-                in_hole ? IN_HOLE : ticket_of(lottery, starts + at, steps + at, fetched + at);
+            *tickets++ = in_hole ? IN_HOLE : ticket_of(set, starts + at, steps + at, fetched + at);
         }
     }
     free(starts);
 }
 
-static void judge_tickets(const struct lottery *lottery, uint64_t first, uint64_t count,
+static void judge_tickets(const struct tickets *set, uint64_t first, uint64_t count,
                           const int *tickets, struct vmb_verdict *verdict)
 {
-    bool *is_taken = vmb_allocate(count * lottery->total, sizeof(bool));
+    bool *is_taken = vmb_allocate(count * set->total, sizeof(bool));
     struct vmb_mismatch *mismatch = NULL;
-    for (uint64_t i = 0; i < count * lottery->total; i++) {
+    for (uint64_t i = 0; i < count * set->total; i++) {
         const int ticket = tickets[i];
         if (ticket == IN_HOLE)
             continue;
-        bool *taken = ticket >= 0 ? &is_taken[i % count * lottery->total + (uint64_t)ticket] : NULL;
+        bool *taken = ticket >= 0 ? &is_taken[i % count * set->total + (uint64_t)ticket] : NULL;
         if (taken && !*taken) {
             *taken = true;
             continue;
@@ -112,65 +91,93 @@ static void judge_tickets(const struct lottery *lottery, uint64_t first, uint64_
             continue;
         }
         mismatch = vmb_verdict_note(verdict, VMB_FAILED, "tickets fetched by rank %d",
-                                    (int)(i / count / lottery->draws));
+                                    (int)(i / count / set->draws));
         if (!mismatch)
             break;
-        mismatch->round = lottery->plan.before.round.number;
+        mismatch->round = set->contents.before.round.number;
         mismatch->index = (int64_t)(first + i % count);
         mismatch->wrong_elements = 1;
         snprintf(mismatch->expected.chars, sizeof mismatch->expected,
-                 "each of tickets 0 to %d once", (int)lottery->total - 1);
+                 "each of tickets 0 to %d once", (int)set->total - 1);
         snprintf(mismatch->observed.chars, sizeof mismatch->observed,
                  taken ? "ticket %d again" : "a value that the target never held", ticket);
     }
     free(is_taken);
 }
 
-static void compare_tickets(const struct lottery *lottery, struct vmb_verdict *verdict)
+static void compare_tickets(const struct tickets *set, struct vmb_verdict *verdict)
 {
-    const struct vmb_job *job = &lottery->run->job;
-    const struct rma_transfer *transfer = lottery->transfer;
-    const uint64_t size = lottery->plan.before.type->size;
+    const struct vmb_comm *comm = set->rma->context->comm;
+    const struct rma_transfer *transfer = &set->rma->transfer;
+    const uint64_t size = set->contents.before.type->size;
     const uint64_t elements = transfer->message.span / size;
-    const uint64_t step = vmb_min(elements, 1 + TICKETS_AT_ONCE / vmb_max(1, lottery->total));
-    int *own = vmb_allocate(step * lottery->draws, sizeof(int));
-    int *all = vmb_allocate(transfer->is_target ? step * lottery->draws * (uint64_t)job->ranks : 0,
+    const uint64_t step = vmb_min(elements, 1 + TICKETS_AT_ONCE / vmb_max(1, set->total));
+    int *own = vmb_allocate(step * set->draws, sizeof(int));
+    int *all = vmb_allocate(transfer->is_target ? step * set->draws * (uint64_t)comm->ranks : 0,
                             sizeof(int));
     for (uint64_t first = 0; first < elements; first += step) {
         const uint64_t count = vmb_min(step, elements - first);
-        const int length = (int)(count * lottery->draws);
+        const int length = (int)(count * set->draws);
         if (transfer->is_origin)
-            read_tickets(lottery, first, count, own);
-        PMPI_Gather(own, length, MPI_INT, all, length, MPI_INT, job->ranks - 1, job->harness);
+            read_tickets(set, first, count, own);
+        PMPI_Gather(own, length, MPI_INT, all, length, MPI_INT, comm->ranks - 1, comm->harness);
         if (transfer->is_target) {
-            judge_tickets(lottery, first, count, all, verdict);
-            vmb_verdict_pass(verdict, count * size * lottery->total);
+            judge_tickets(set, first, count, all, verdict);
+            vmb_verdict_pass(verdict, count * size * set->total);
         }
-        vmb_watchdog_progress();
+        vmb_activity_progress();
     }
     free(own);
     free(all);
 }
 
-void rma_check_tickets(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
+static uint64_t count_draws(void *self, const struct vmb_timing *earlier)
 {
-    struct lottery lottery = {.run = run, .transfer = rma_transfer_of(run)};
-    struct rma_scene scene = rma_next_scene(run, item);
-    const uint64_t origins = (uint64_t)scene.origins;
+    struct rma_instance *rma = self;
+    const struct vmb_case *item = rma->context->item;
+    const uint64_t origins = (uint64_t)rma->context->comm->ranks - 1;
     if (item->op != VMB_OP_SUM || vmb_tally_limit(item->type) < origins)
-        return;
-    lottery.draws = vmb_min(vmb_min(result->timing.iterations, MOST_DRAWS),
-                            vmb_min(vmb_tally_limit(item->type) / origins,
-                                    1 + KEPT_BYTES / lottery.transfer->message.span));
-    lottery.total = lottery.draws * origins;
-    scene.most_calls = scene.calls = lottery.draws;
-    lottery.plan = rma_plan_for(run, scene, run->job.ranks - 1);
-
-    rma_prepare(run, &scene);
-    draw_tickets(&lottery);
-    rma_verify(run, &scene, &result->verdict);
-    compare_tickets(&lottery, &result->verdict);
-    result->verdict.checked_calls += lottery.draws;
-    vmb_record_integer(&result->fields, "unique_tickets", (int64_t)lottery.total);
-    free(lottery.kept);
+        return 0;
+    rma->draws = vmb_min(vmb_min(earlier[RMA_TIMED].iterations, MOST_DRAWS),
+                         vmb_min(vmb_tally_limit(item->type) / origins,
+                                 1 + KEPT_BYTES / rma->transfer.message.span));
+    return 1;
 }
+
+static void prepare_draws(void *self, struct vmb_round data)
+{
+    struct rma_instance *rma = self;
+    rma_prepare(rma, data, rma->draws);
+    rma->drawn = vmb_allocate((rma->draws - 1) * rma->transfer.fetched.bytes, 1);
+}
+
+static void draw_tickets(void *self, uint64_t iterations)
+{
+    struct rma_instance *rma = self;
+    const struct rma_transfer *transfer = &rma->transfer;
+    const uint64_t bytes = transfer->fetched.bytes;
+    rma_open_access(transfer);
+    for (; rma->round.calls < rma->draws; rma->round.calls++) {
+        rma->operation->iterate(transfer, iterations);
+        if (transfer->is_origin && rma->round.calls + 1 < rma->draws)
+            vmb_buffer_read(&transfer->fetched, 0, bytes, rma->drawn + rma->round.calls * bytes);
+        vmb_activity_progress();
+    }
+    rma_close_access(transfer);
+}
+
+static void verify_draws(void *self)
+{
+    struct rma_instance *rma = self;
+    const int origins = rma->round.origins;
+    const struct tickets all = {rma, rma_contents_of(rma, origins), rma->draws,
+                                rma->draws * (uint64_t)origins};
+    rma_verify(rma);
+    compare_tickets(&all, rma->context->verdict);
+    rma->context->verdict->checked_calls += rma->draws;
+    vmb_record_integer(&rma->fields, "unique_tickets", (int64_t)all.total);
+    free(rma->drawn);
+}
+
+const struct vmb_pass rma_tickets_pass = {
+    .enter = count_draws, .prepare = prepare_draws, .run = draw_tickets, .verify = verify_draws};

@@ -4,7 +4,6 @@
 
 #include "rma.h"
 
-/* Collective. */
-void rma_check_tickets(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result);
+extern const struct vmb_pass rma_tickets_pass;
 
 #endif

@@ -4,13 +4,12 @@
 
 #include "rma.h"
 
-/* This rank's part of a window for messages of `bytes`. */
-uint64_t rma_window_bytes(const struct rma_state *state, uint64_t bytes);
+/* This rank's part of an allocated window for messages of `bytes`. */
+uint64_t rma_window_bytes(const struct rma_instance *rma, uint64_t bytes);
 
-/* All three are collective. */
-bool rma_window_fits(struct vmb_run *run, uint64_t bytes);
-void rma_create_window(struct vmb_run *run, uint64_t bytes);
-void rma_free_window(struct vmb_run *run);
+/* Both are collective. The first may set the context's error, with or without a window. */
+void rma_create_window(struct rma_instance *rma, uint64_t bytes);
+void rma_free_window(struct rma_instance *rma);
 
 /* Around a target's own loads and stores, as the separate memory model demands. */
 void rma_begin_local_access(const struct rma_transfer *transfer);

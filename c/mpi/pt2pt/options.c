@@ -1,5 +1,9 @@
 #include "pt2pt.h"
 
+const struct vmb_dimension pt2pt_pairs_dimension = {.field = "pairs", .option = "num-pairs"};
+const struct vmb_dimension pt2pt_window_dimension = {.field = "window_size",
+                                                     .option = "window-size"};
+
 static bool read_switch(const char *text, const char *off, const char *on, bool *field,
                         struct vmb_error *error)
 {
@@ -38,6 +42,6 @@ const struct vmb_option pt2pt_options[] = {
     {0},
 };
 
-const struct vmb_default pt2pt_latency_defaults[] = {{"iterations", "8192:10000:1000"}, {0}};
-const struct vmb_default pt2pt_bandwidth_defaults[] = {
+const struct vmb_option_value pt2pt_latency_defaults[] = {{"iterations", "8192:10000:1000"}, {0}};
+const struct vmb_option_value pt2pt_bandwidth_defaults[] = {
     {"iterations", "8192:100:20"}, {"warmup", "8192:10:2"}, {0}};

@@ -1,11 +1,8 @@
 #include "pt2pt.h"
 
-static const struct pt2pt_operation operation = {.traffic = PT2PT_EXCHANGE};
-
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_bibw = {
     .name = "osu_bibw",
     .title = "OSU MPI@ Bi-Directional Bandwidth Test",
     .call = "MPI_Isend/MPI_Irecv",
-    .operation = &operation,
-    PT2PT_BANDWIDTH(0),
+    PT2PT_BANDWIDTH(exchange, 0),
 };

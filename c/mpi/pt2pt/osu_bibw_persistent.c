@@ -1,11 +1,8 @@
 #include "pt2pt.h"
 
-static const struct pt2pt_operation operation = {.traffic = PT2PT_EXCHANGE, .persistent = true};
-
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_bibw_persistent = {
     .name = "osu_bibw_persistent",
     .title = "OSU MPI@ Bi-Directional Bandwidth Persistent Test",
     .call = "MPI_Startall",
-    .operation = &operation,
-    PT2PT_BANDWIDTH(0),
+    PT2PT_BANDWIDTH(exchange, PT2PT_IS_PERSISTENT),
 };

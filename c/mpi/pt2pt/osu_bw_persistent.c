@@ -1,11 +1,8 @@
 #include "pt2pt.h"
 
-static const struct pt2pt_operation operation = {.traffic = PT2PT_STREAM, .persistent = true};
-
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_bw_persistent = {
     .name = "osu_bw_persistent",
     .title = "OSU MPI@ Bandwidth Persistent Test",
     .call = "MPI_Startall",
-    .operation = &operation,
-    PT2PT_BANDWIDTH(0),
+    PT2PT_BANDWIDTH(stream, PT2PT_IS_PERSISTENT),
 };

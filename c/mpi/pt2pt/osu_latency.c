@@ -1,11 +1,8 @@
 #include "pt2pt.h"
 
-static const struct pt2pt_operation operation = {.traffic = PT2PT_PING_PONG};
-
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_latency = {
     .name = "osu_latency",
     .title = "OSU MPI@ Latency Test",
     .call = "MPI_Send/MPI_Recv",
-    .operation = &operation,
-    PT2PT_LATENCY(0),
+    PT2PT_LATENCY(ping_pong, 0),
 };

@@ -1,11 +1,8 @@
 #include "pt2pt.h"
 
-static const struct pt2pt_operation operation = {.traffic = PT2PT_STREAM};
-
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_mbw_mr = {
     .name = "osu_mbw_mr",
     .title = "OSU MPI Multiple Bandwidth / Message Rate Test",
     .call = "MPI_Isend/MPI_Irecv",
-    .operation = &operation,
-    PT2PT_BANDWIDTH(PT2PT_HAS_PAIRS | PT2PT_HAS_RATE),
+    PT2PT_BANDWIDTH(stream, PT2PT_HAS_PAIRS | PT2PT_HAS_RATE),
 };

@@ -1,17 +1,18 @@
 #include "startup.h"
 
-static void greet(const struct vmb_run *run, const struct vmb_result *result)
+static void greet(const struct vmb_plan *plan, int ranks, const struct vmb_result *result)
 {
     (void)result;
-    vmb_print_title(run);
-    printf("This is a test with %d processes\n", run->job.ranks);
+    vmb_print_title(plan);
+    printf("This is a test with %d processes\n", ranks);
 }
 
-static const struct vmb_engine engine = {.measure = startup_measure, .print_result = greet};
+static const struct vmb_family family = {
+    .name = "startup", .create = startup_create, .print_result = greet};
 
-const struct vmb_program vmb_program = {
+const struct vmb_program osu_hello = {
     .name = "osu_hello",
     .title = "OSU MPI Hello World Test",
-    .engine = &engine,
+    .family = &family,
     STARTUP_PROGRAM,
 };

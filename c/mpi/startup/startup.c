@@ -1,37 +1,53 @@
 #include "startup.h"
 
-#include "run/watchdog.h"
+#include "base/heap.h"
+#include "failure/activity.h"
 
-static void greet_next_rank(const struct vmb_job *job, struct vmb_verdict *verdict)
+#define CALL "MPI_Send/MPI_Irecv"
+
+struct greeting {
+    const struct vmb_context *context;
+    int previous, heard;
+};
+
+static void greet_next_rank(void *self, uint64_t iterations)
 {
-    static const char call[] = "MPI_Send/MPI_Irecv";
-    const int previous = (job->rank + job->ranks - 1) % job->ranks;
-    int heard = ~previous;
+    struct greeting *greeting = self;
+    const struct vmb_comm *comm = greeting->context->comm;
     MPI_Request request;
-    vmb_watchdog_call(call);
-    MPI_Irecv(&heard, 1, MPI_INT, previous, 0, job->comm, &request);
-    MPI_Send(&job->rank, 1, MPI_INT, (job->rank + 1) % job->ranks, 0, job->comm);
+    (void)iterations;
+    vmb_activity_call(CALL);
+    MPI_Irecv(&greeting->heard, 1, MPI_INT, greeting->previous, 0, comm->tested, &request);
+    MPI_Send(&comm->rank, 1, MPI_INT, (comm->rank + 1) % comm->ranks, 0, comm->tested);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    verdict->checked_calls = 1;
-    vmb_verdict_pass(verdict, sizeof heard);
-    if (!vmb_check_number(verdict, "number of the previous rank", previous, heard))
-        snprintf(verdict->mismatch.call, sizeof verdict->mismatch.call, "%s", call);
 }
 
-void startup_measure(struct vmb_run *run, const struct vmb_case *item, struct vmb_result *result)
+static void verify(void *self)
 {
-    const struct vmb_job *job = &run->job;
-    struct vmb_timing *timing = &result->timing;
-    (void)item;
-    timing->iterations = 1;
-    timing->seconds = vmb_job_reduce(job, job->start_seconds, MPI_SUM) / job->ranks;
-    timing->fastest_seconds = vmb_job_reduce(job, job->start_seconds, MPI_MIN);
-    timing->slowest_seconds = vmb_job_reduce(job, job->start_seconds, MPI_MAX);
-    vmb_samples_add(&timing->batches, timing->seconds);
-    vmb_record_real(&result->fields, "fastest_rank_us",
-                    vmb_figure(result, timing->fastest_seconds));
-    vmb_record_real(&result->fields, "slowest_rank_us",
-                    vmb_figure(result, timing->slowest_seconds));
-    if (run->settings.check.enabled)
-        greet_next_rank(job, &result->verdict);
+    const struct greeting *greeting = self;
+    struct vmb_verdict *verdict = greeting->context->verdict;
+    verdict->checked_calls = 1;
+    vmb_verdict_pass(verdict, sizeof greeting->heard);
+    if (!vmb_check_number(verdict, "number of the previous rank", greeting->previous,
+                          greeting->heard))
+        snprintf(verdict->mismatch.call, sizeof verdict->mismatch.call, CALL);
+}
+
+static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+{
+    const struct greeting *greeting = self;
+    (void)timings;
+    result->timing = vmb_timing_of_one(greeting->context->comm, greeting->context->start_seconds);
+    vmb_record_real(&result->fields, "fastest_rank_us", result->timing.fastest_seconds * 1e6);
+    vmb_record_real(&result->fields, "slowest_rank_us", result->timing.slowest_seconds * 1e6);
+}
+
+void startup_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
+{
+    static const struct vmb_pass ring = {.run = greet_next_rank, .verify = verify};
+    const int previous = (context->comm->rank + context->comm->ranks - 1) % context->comm->ranks;
+    struct greeting *greeting = vmb_allocate(1, sizeof *greeting);
+    (void)self;
+    *greeting = (struct greeting){context, previous, ~previous};
+    *instance = (struct vmb_instance){.self = greeting, .pass = {&ring}, .report = report};
 }

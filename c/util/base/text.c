@@ -87,13 +87,18 @@ char *vmb_trimmed(const char *chars, size_t length)
     return memcpy(vmb_allocate(length + 1, 1), chars, length);
 }
 
+const char *vmb_words_add(struct vmb_words *words, const char *chars, size_t length)
+{
+    words->word = vmb_reallocate(words->word, words->count + 1, sizeof *words->word);
+    return words->word[words->count++] = vmb_trimmed(chars, length);
+}
+
 struct vmb_words vmb_split(const char *text, const char *separators)
 {
     struct vmb_words words = {0};
     for (;; text++) {
         size_t length = strcspn(text, separators);
-        words.word = vmb_reallocate(words.word, words.count + 1, sizeof *words.word);
-        words.word[words.count++] = vmb_trimmed(text, length);
+        vmb_words_add(&words, text, length);
         text += length;
         if (*text == '\0')
             return words;

@@ -29,6 +29,8 @@ struct vmb_words {
 
 /* Trimmed pieces between any of `separators`. Empty pieces stay, so there is at least one. */
 struct vmb_words vmb_split(const char *text, const char *separators);
+/* Adds a trimmed copy, and returns it. */
+const char *vmb_words_add(struct vmb_words *words, const char *chars, size_t length);
 void vmb_words_free(struct vmb_words *words);
 
 /* Ignores letter case, and takes '-' for '_'. */

@@ -23,10 +23,10 @@ unsigned vmb_exact_bits(const struct vmb_type *type)
     return type->number_size == sizeof(float) ? 23 : 52;
 }
 
-unsigned vmb_crowd_bits(const struct vmb_type *type, uint32_t ranks)
+unsigned vmb_others_bits(const struct vmb_type *type, uint32_t ranks)
 {
-    unsigned share = vmb_exact_bits(type) - 3, crowd = vmb_bit_length(ranks > 2 ? ranks - 2 : 0);
-    return share > crowd ? share - crowd : 0;
+    unsigned share = vmb_exact_bits(type) - 3, others = vmb_bit_length(ranks > 2 ? ranks - 2 : 0);
+    return share > others ? share - others : 0;
 }
 
 /* An integer of `bits` bits, sign-extended if `is_signed`. */
@@ -62,8 +62,8 @@ static unsigned operand_bits(const struct vmb_pattern *pattern, enum vmb_role ro
     const unsigned bits = type->number == VMB_NUMBER_BOOLEAN ? 1 : vmb_exact_bits(type);
     if (pattern->round.wrap && type->number == VMB_NUMBER_UNSIGNED)
         return bits;
-    if (pattern->op == VMB_OP_SUM && role == VMB_CROWD)
-        return vmb_crowd_bits(type, pattern->contributors.ranks);
+    if (pattern->op == VMB_OP_SUM && role == VMB_OTHERS)
+        return vmb_others_bits(type, pattern->contributors.ranks);
     if (pattern->op == VMB_OP_SUM)
         return larger ? bits - 1 : bits - 3;
     return pattern->op == VMB_OP_PROD ? bits / 2 : bits;
@@ -87,13 +87,13 @@ static struct vmb_value operand(const struct vmb_pattern *pattern, enum vmb_role
                                 enum operand_kind kind, bool larger, uint64_t random)
 {
     const struct vmb_type *type = pattern->type;
-    if (pattern->op == VMB_OP_PROD && role == VMB_CROWD)
+    if (pattern->op == VMB_OP_PROD && role == VMB_OTHERS)
         return unit_for_product(type, random);
     const unsigned bits = operand_bits(pattern, role, larger);
     struct vmb_value value = {0};
     if (type->number == VMB_NUMBER_REAL) {
-        /* A crowd of whole ones would not fit where a crowd of sixty-fourths does. */
-        kind = kind == ONE && role == VMB_CROWD ? POSITIVE : kind;
+        /* Whole ones from all the others would not fit where sixty-fourths do. */
+        kind = kind == ONE && role == VMB_OTHERS ? POSITIVE : kind;
         value.real = real_of_kind(kind, bits, random);
         if (type->group == VMB_GROUP_COMPLEX && kind > ONE)
             value.imaginary = real_of_kind(ANY, bits, vmb_mix(random));
@@ -117,7 +117,7 @@ static bool is_logical(enum vmb_op op)
 static enum operand_kind kind_at(const struct vmb_pattern *pattern, enum vmb_role role,
                                  uint64_t index, uint64_t random)
 {
-    if (index < VMB_EDGE_ELEMENTS && role != VMB_CROWD) {
+    if (index < VMB_EDGE_ELEMENTS && role != VMB_OTHERS) {
         uint64_t pair = (pattern->round.number + index) % VMB_EDGE_PAIRS;
         return (enum operand_kind)(role == VMB_FIRST_LEAD ? pair % EDGE_KINDS : pair / EDGE_KINDS);
     }

@@ -12,8 +12,8 @@ static inline unsigned vmb_bit_length(uint64_t number)
 
 /* The width of an integer, or the mantissa bits of a real that sums may fill. */
 unsigned vmb_exact_bits(const struct vmb_type *type);
-/* The bits of the crowd's operand in a sum. Together the crowd takes an eighth of the range. */
-unsigned vmb_crowd_bits(const struct vmb_type *type, uint32_t ranks);
+/* The bits of the other ranks' operand in a sum. Together they take an eighth of the range. */
+unsigned vmb_others_bits(const struct vmb_type *type, uint32_t ranks);
 
 struct vmb_value vmb_reduced_value(const struct vmb_pattern *pattern, uint64_t index);
 

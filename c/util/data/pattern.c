@@ -136,12 +136,12 @@ static void add_element(struct vmb_pattern pattern, uint64_t index, struct vmb_t
 
 static void describe_tally(struct vmb_pattern pattern, uint64_t index, struct vmb_text *text)
 {
-    const uint64_t steps = pattern.words.uses[VMB_CROWD];
-    pattern.words.uses[VMB_CROWD] = 0;
+    const uint64_t steps = pattern.words.uses[VMB_OTHERS];
+    pattern.words.uses[VMB_OTHERS] = 0;
     add_element(pattern, index, text);
     vmb_text_add(text, " + %" PRIu64 " x ", steps);
     pattern.words.uses[VMB_FIRST_LEAD] = 0;
-    pattern.words.uses[VMB_CROWD] = 1;
+    pattern.words.uses[VMB_OTHERS] = 1;
     add_element(pattern, index, text);
 }
 

@@ -108,7 +108,7 @@ struct vmb_pattern vmb_reduction_pattern(const struct vmb_type *type, enum vmb_o
     centre_lanes(type, &pattern.words);
     give_role(&pattern, VMB_FIRST_LEAD, bits - 1);
     give_role(&pattern, VMB_SECOND_LEAD, bits - 3);
-    give_role(&pattern, VMB_CROWD, vmb_crowd_bits(type, pattern.contributors.ranks));
+    give_role(&pattern, VMB_OTHERS, vmb_others_bits(type, pattern.contributors.ranks));
     if (type->number == VMB_NUMBER_UNSIGNED) /* reach the top bit, and stay below 3/4 */
         pattern.words.mask[VMB_FIRST_LEAD] = ~in_every_lane(type, low_bits(bits - 2) + 1);
     return pattern;
@@ -129,9 +129,9 @@ struct vmb_pattern vmb_tally_pattern(const struct vmb_type *type, struct vmb_rou
     pattern.words.uses[VMB_FIRST_LEAD] = with_start;
     /* A step is 1 to 2^step_bits. */
     unsigned step_bits = vmb_exact_bits(type) - 2 - vmb_bit_length(capacity);
-    pattern.words.mask[VMB_CROWD] = in_every_lane(type, low_bits(step_bits));
-    pattern.words.shift[VMB_CROWD] = in_every_lane(type, 1);
-    pattern.words.uses[VMB_CROWD] = steps;
+    pattern.words.mask[VMB_OTHERS] = in_every_lane(type, low_bits(step_bits));
+    pattern.words.shift[VMB_OTHERS] = in_every_lane(type, 1);
+    pattern.words.uses[VMB_OTHERS] = steps;
     return pattern;
 }
 

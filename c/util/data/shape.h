@@ -17,6 +17,7 @@ enum vmb_derived_kind {
 /* What -D asks for, in elements. */
 struct vmb_derived {
     enum vmb_derived_kind kind;
+    const char *text; /* as the user wrote it */
     uint64_t stride, block;
     uint64_t members;
     bool one_member_type; /* as accumulates need; else the members are integers, and cases bytes */

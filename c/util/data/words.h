@@ -17,11 +17,11 @@
 #define VMB_WORD_STEP UINT64_C(0x9e3779b97f4a7c15) /* 2^64 / golden ratio */
 #define VMB_BLOCK_WORDS 512                        /* roles change from block to block */
 
-/* In a reduction two ranks lead with large operands. The rest, the crowd, share a small one. */
+/* In a reduction two ranks lead with large operands. The others share a small one. */
 enum vmb_role {
     VMB_FIRST_LEAD,
     VMB_SECOND_LEAD,
-    VMB_CROWD,
+    VMB_OTHERS,
     VMB_ROLES
 };
 
@@ -82,7 +82,7 @@ VMB_EVERYWHERE void vmb_count_roles(const struct vmb_contributors *from, uint64_
     vmb_leads(from, place, lead);
     uses[VMB_FIRST_LEAD] = from->first <= lead[0] && lead[0] < from->end;
     uses[VMB_SECOND_LEAD] = from->first <= lead[1] && lead[1] < from->end;
-    uses[VMB_CROWD] = from->end - from->first - uses[VMB_FIRST_LEAD] - uses[VMB_SECOND_LEAD];
+    uses[VMB_OTHERS] = from->end - from->first - uses[VMB_FIRST_LEAD] - uses[VMB_SECOND_LEAD];
 }
 
 /* What is constant within one block. */

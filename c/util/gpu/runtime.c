@@ -14,6 +14,7 @@
 
 /* A process has one device, until it ends: MPI may use the context as late as MPI_Finalize. */
 static struct {
+    struct vmb_device device; /* once it is open */
     int index, can_prefetch;
     /* Neither waits for the default stream, which would hide an MPI call that returned early. */
     gpu_stream stream, compute_stream;
@@ -199,7 +200,9 @@ static bool finish_compute(struct vmb_error *error)
 static bool open_device(uint64_t local_rank, struct vmb_device *device, struct vmb_error *error)
 {
     struct vmb_error cause = {0};
-    device->count = 0;
+    *device = context.device;
+    if (device->count > 0) /* an earlier command of the launch took it */
+        return true;
     if (!TRY(&cause, GPU(GetDeviceCount), &device->count) || device->count < 1)
         return vmb_fail(error, VMB_UNSUPPORTED, "no %s device can be used: %s", GPU_NAME,
                         cause.status == VMB_OK ? "none is visible" : cause.message);
@@ -215,7 +218,9 @@ static bool open_device(uint64_t local_rank, struct vmb_device *device, struct v
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     context.wrong_on_device = allocate_device(sizeof *context.wrong_on_device, error);
     context.wrong_on_host = allocate_pinned(sizeof *context.wrong_on_host, error);
-    return context.wrong_on_device && context.wrong_on_host;
+    if (context.wrong_on_device && context.wrong_on_host)
+        context.device = *device;
+    return context.device.count > 0;
 }
 
 static bool free_bytes(uint64_t *bytes, struct vmb_error *error)

@@ -84,6 +84,7 @@ bool vmb_read_derived(const char *text, void *field, struct vmb_error *error)
     const char *kind = parts.word[0];
     bool parsed = true;
     vmb_derived_free(derived);
+    derived->text = text;
     if (vmb_same_keyword(kind, "cont") && parts.count == 1) {
         derived->kind = VMB_DERIVED_CONTIGUOUS;
     } else if (vmb_same_keyword(kind, "vect") && parts.count == 3) {

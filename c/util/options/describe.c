@@ -1,6 +1,9 @@
-/* A parsed command told back: as help, as recorded settings, and as a line for a shell. */
+/* A parsed command told back: as help, as fields of a record, and as arguments. */
 #include "options/parser.h"
 
+#include "base/heap.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #define HELP_INDENT 8
@@ -65,16 +68,30 @@ void vmb_command_record(const struct vmb_command *command, struct vmb_record *se
     }
 }
 
-static bool is_named_in(const char *options, const char *name)
+void vmb_command_describe(const struct vmb_command *command, struct vmb_record *record)
 {
-    for (const char *at = strstr(options, "--"); at; at = strstr(at + 2, "--")) {
-        if (strcspn(at + 2, " =") == strlen(name) && strncmp(at + 2, name, strlen(name)) == 0)
-            return true;
+    static const char *const arguments[] = {"none", "required", "repeatable", "attached"};
+    struct vmb_record *options = vmb_allocate(command->slot_count, sizeof *options);
+    for (size_t i = 0; i < command->slot_count; i++) {
+        const struct vmb_option *option = command->slot[i].option;
+        const char letter[] = {option->letter, '\0'};
+        vmb_record_text(&options[i], "name", option->name);
+        vmb_record_text(&options[i], "letter", *letter ? letter : NULL);
+        vmb_record_text(&options[i], "argument", arguments[option->argument]);
+        vmb_record_text(&options[i], "default", command->slot[i].fallback);
     }
-    return false;
+    vmb_record_array(record, "options", options, command->slot_count);
+    free(options);
 }
 
-static void repeat_use(const struct vmb_option *option, const char *value, struct vmb_text *text)
+static bool is_changed(const struct vmb_option_value *changes, const char *name)
+{
+    while (changes->name && strcmp(changes->name, name) != 0)
+        changes++;
+    return changes->name != NULL;
+}
+
+static void add_use(struct vmb_words *words, const struct vmb_option *option, const char *value)
 {
     struct vmb_text word = {0};
     if (option->letter)
@@ -83,22 +100,32 @@ static void repeat_use(const struct vmb_option *option, const char *value, struc
         vmb_text_add(&word, "--%s", option->name);
     if (option->argument == VMB_ATTACHED && *value)
         vmb_text_add(&word, "%s%s", option->letter ? "" : "=", value);
-    vmb_text_add_shell_word(text, vmb_text_string(&word));
+    vmb_words_add(words, word.chars, word.length);
     if (option->argument == VMB_REQUIRED || option->argument == VMB_REPEATABLE)
-        vmb_text_add_shell_word(text, value);
+        vmb_words_add(words, value, strlen(value));
     vmb_text_free(&word);
 }
 
-void vmb_command_repeat(const struct vmb_command *command, const char *left_out,
-                        struct vmb_text *text)
+struct vmb_words vmb_command_arguments(const struct vmb_command *command,
+                                       const struct vmb_option_value *changes)
 {
-    for (size_t i = 0; i < command->slot_count; i++) {
-        const struct vmb_option_slot *slot = &command->slot[i];
-        if (is_named_in(left_out, slot->option->name))
+    const struct vmb_option_slot *const end = command->slot + command->slot_count;
+    struct vmb_words words = {0};
+    for (const struct vmb_option_slot *slot = command->slot; slot < end; slot++) {
+        if (is_changed(changes, slot->option->name))
             continue;
         for (size_t use = first_use_in_effect(slot); use < slot->given.count; use++)
-            repeat_use(slot->option, slot->given.word[use], text);
+            add_use(&words, slot->option, slot->given.word[use]);
     }
     for (size_t i = 0; i < command->words.count; i++)
-        vmb_text_add_shell_word(text, command->words.word[i]);
+        vmb_words_add(&words, command->words.word[i], strlen(command->words.word[i]));
+    for (; changes->name; changes++) {
+        if (!changes->value || is_changed(changes + 1, changes->name))
+            continue;
+        for (const struct vmb_option_slot *slot = command->slot; slot < end; slot++) {
+            if (strcmp(slot->option->name, changes->name) == 0)
+                add_use(&words, slot->option, changes->value);
+        }
+    }
+    return words;
 }

@@ -39,11 +39,19 @@ bool vmb_read_path(const char *text, void *field, struct vmb_error *error)
     return *text != '\0' || vmb_fail(error, VMB_USAGE, "'' is not a path");
 }
 
+static bool is_listed(const char *name, const char *const *names)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
 void vmb_command_accept(struct vmb_command *command, const struct vmb_option *table,
-                        unsigned features, void *settings)
+                        unsigned features, const char *const *only, void *settings)
 {
     for (const struct vmb_option *option = table; option && option->name; option++) {
-        if (option->needs && !(option->needs & features))
+        const unsigned needs = option->needs & ~VMB_FULL_NAME_ONLY;
+        if ((needs && !(needs & features)) || (only && !is_listed(option->name, only)))
             continue;
         command->slot =
             vmb_reallocate(command->slot, command->slot_count + 1, sizeof *command->slot);
@@ -63,7 +71,7 @@ static struct vmb_option_slot *slot_named(const struct vmb_command *command, con
     return NULL;
 }
 
-void vmb_command_set_defaults(struct vmb_command *command, const struct vmb_default *defaults)
+void vmb_command_set_defaults(struct vmb_command *command, const struct vmb_option_value *defaults)
 {
     for (; defaults && defaults->name; defaults++) {
         struct vmb_option_slot *slot = slot_named(command, defaults->name);
@@ -80,8 +88,7 @@ bool vmb_command_has(const struct vmb_command *command, const char *name)
 
 static const char *keep(struct vmb_words *words, const char *text)
 {
-    words->word = vmb_reallocate(words->word, words->count + 1, sizeof *words->word);
-    return words->word[words->count++] = vmb_trimmed(text, strlen(text));
+    return vmb_words_add(words, text, strlen(text));
 }
 
 static bool read_into(struct vmb_option_slot *slot, const char *text, struct vmb_error *error)
@@ -129,7 +136,8 @@ static struct vmb_option_slot *abbreviated(const struct vmb_command *command, co
     struct vmb_text names = {0};
     for (size_t i = 0; *name && i < command->slot_count; i++) {
         const struct vmb_option *option = command->slot[i].option;
-        if (strncasecmp(option->name, name, strlen(name)) != 0)
+        if ((option->needs & VMB_FULL_NAME_ONLY) ||
+            strncasecmp(option->name, name, strlen(name)) != 0)
             continue;
         found[!option->letter] = &command->slot[i];
         count[!option->letter]++;
@@ -177,6 +185,8 @@ bool vmb_command_parse(struct vmb_command *command, int argc, char *const *argv,
                        struct vmb_error *error)
 {
     bool parsed = true, options_ended = false;
+    command->argc = argc;
+    command->argv = argv;
     for (struct cursor rest = {argv + 1, argv + argc}; parsed && rest.next < rest.end;) {
         char *word = vmb_trimmed(*rest.next, strlen(*rest.next));
         rest.next++;

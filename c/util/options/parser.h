@@ -2,8 +2,8 @@
 #ifndef VMB_OPTIONS_PARSER_H
 #define VMB_OPTIONS_PARSER_H
 
+#include "base/record.h"
 #include "base/text.h"
-#include "report/record.h"
 
 #include <stdio.h>
 
@@ -17,6 +17,10 @@ enum vmb_argument {
 /* `text` is trimmed, and "" when there is none. The parser puts the option's name before an
  * error's message. */
 typedef bool vmb_option_reader(const char *text, void *field, struct vmb_error *error);
+
+/* In `needs`. Every option that the first release lacked has it, so that no abbreviation in a
+ * user's script changes its meaning. */
+#define VMB_FULL_NAME_ONLY (1U << 15)
 
 struct vmb_option {
     char letter; /* only OMB's options have one; they win when an abbreviation is ambiguous */
@@ -34,7 +38,8 @@ struct vmb_option {
 vmb_option_reader vmb_read_flag, vmb_read_size, vmb_read_number, vmb_read_positive,
     vmb_read_seconds, vmb_read_path;
 
-struct vmb_default {
+/* An option by its long name, and a text for it. Lists of them end with a row without a name. */
+struct vmb_option_value {
     const char *name, *value;
 };
 
@@ -47,6 +52,8 @@ struct vmb_option_slot {
 
 /* Starts zeroed, and owns every text that a reader was given. */
 struct vmb_command {
+    int argc;
+    char *const *argv;
     struct vmb_option_slot *slot;
     size_t slot_count;
     struct vmb_words words;   /* what is no option */
@@ -54,11 +61,12 @@ struct vmb_command {
     struct vmb_error ignored; /* ...and this says what was wrong with the first */
 };
 
-/* Adds the options of a table, which ends with a row that has no name. */
+/* Adds the options of a table, which ends with a row that has no name. `only` is NULL, or a
+ * NULL-ended list of the names to take. */
 void vmb_command_accept(struct vmb_command *command, const struct vmb_option *table,
-                        unsigned features, void *settings);
-/* Replaces defaults. The list may be NULL, and ends with a row that has no name. */
-void vmb_command_set_defaults(struct vmb_command *command, const struct vmb_default *defaults);
+                        unsigned features, const char *const *only, void *settings);
+/* Replaces defaults. The list may be NULL. */
+void vmb_command_set_defaults(struct vmb_command *command, const struct vmb_option_value *defaults);
 bool vmb_command_parse(struct vmb_command *command, int argc, char *const *argv,
                        struct vmb_error *error);
 bool vmb_command_has(const struct vmb_command *command, const char *name); /* the user gave it */
@@ -66,8 +74,11 @@ void vmb_command_free(struct vmb_command *command);
 
 void vmb_command_print_options(const struct vmb_command *command, FILE *to);
 void vmb_command_record(const struct vmb_command *command, struct vmb_record *settings);
-/* The user's options and words again, for a shell, without the long options in `left_out`. */
-void vmb_command_repeat(const struct vmb_command *command, const char *left_out,
-                        struct vmb_text *text);
+/* A field `options`, with each one's name, letter, argument and default. */
+void vmb_command_describe(const struct vmb_command *command, struct vmb_record *record);
+/* The user's arguments again, with `changes`, of which the last for an option counts. One without a
+ * value leaves its option out, and one that the program does not take is ignored. */
+struct vmb_words vmb_command_arguments(const struct vmb_command *command,
+                                       const struct vmb_option_value *changes);
 
 #endif

@@ -23,6 +23,15 @@ static bool read_validation_warmup(const char *text, void *field, struct vmb_err
     return vmb_parse_number(text, 0, 10, field, error);
 }
 
+bool vmb_read_describe(const char *text, void *field, struct vmb_error *error)
+{
+    uint64_t ranks = 0;
+    if (*text && !vmb_read_positive(text, &ranks, error))
+        return false;
+    *(int *)field = *text ? (int)ranks : VMB_FEWEST_RANKS;
+    return true;
+}
+
 static bool refuse(const char *text, void *field, struct vmb_error *error)
 {
     (void)field;
@@ -80,6 +89,11 @@ const struct vmb_option vmb_common_options[] = {
      "Exit with status 4 after this long without progress. 0 turns it off."},
     {0, "list-cases", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(list_cases), 0,
      "Print the type, op and size of each case, and run none."},
+    {0, "describe", VMB_ATTACHED, "RANKS", NULL, vmb_read_describe, AT(describe),
+     VMB_FULL_NAME_ONLY,
+     "Print the program's options and this command's cases as JSON, and run none."},
+    {0, "events", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(events), VMB_FULL_NAME_ONLY,
+     "Also print lines on progress and on the way the run ends, for a supervising program."},
     {0, "skip-cases", VMB_REQUIRED, "COUNT", "0", vmb_read_number, AT(skipped_cases), 0,
      "Leave out the first cases, to go on past one that crashed."},
     {'I', "session", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(session), 0,

@@ -1,4 +1,4 @@
-/* The options that families share. A family keeps its own in a table beside its engine. */
+/* The options that families share. A family keeps its own in a table of its own. */
 #ifndef VMB_OPTIONS_SETTINGS_H
 #define VMB_OPTIONS_SETTINGS_H
 
@@ -23,7 +23,8 @@ struct vmb_check_choice {
 };
 
 struct vmb_settings {
-    bool help, version, list_cases;
+    bool help, version, list_cases, events;
+    int describe; /* see vmb_read_describe */
     struct vmb_size_choice sizes;
     struct vmb_size_list counts;
     struct vmb_count_by_size iterations, warmup;
@@ -37,6 +38,10 @@ struct vmb_settings {
     double time_limit, timeout;
     const char *output;
 };
+
+/* Reads the rank count of --describe into an int, which stays 0 without the option. */
+vmb_option_reader vmb_read_describe;
+#define VMB_FEWEST_RANKS (-1) /* no count was given */
 
 extern const struct vmb_option vmb_common_options[];
 

@@ -27,6 +27,7 @@ struct vmb_size_list vmb_expand_sizes(const struct vmb_size_choice *choice, uint
 struct vmb_count_by_size {
     uint64_t up_to[VMB_MOST_COUNT_STEPS], count[VMB_MOST_COUNT_STEPS];
     size_t steps;
+    bool is_exact; /* else an upper bound */
 };
 
 vmb_option_reader vmb_read_iterations, vmb_read_warmup;

@@ -116,3 +116,9 @@ bool vmb_output_end(struct vmb_output *output, enum vmb_status status, const cha
     output->file = NULL;
     return written;
 }
+
+bool vmb_flush_stdout(struct vmb_error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           vmb_fail(error, VMB_RUNTIME, "cannot write to standard output: %s", strerror(errno));
+}

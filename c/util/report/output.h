@@ -2,7 +2,7 @@
 #ifndef VMB_REPORT_OUTPUT_H
 #define VMB_REPORT_OUTPUT_H
 
-#include "report/record.h"
+#include "base/record.h"
 
 #include <stdio.h>
 
@@ -19,5 +19,7 @@ bool vmb_output_write(struct vmb_output *output, struct vmb_record *record,
                       struct vmb_error *error);
 bool vmb_output_end(struct vmb_output *output, enum vmb_status status, const char *message,
                     struct vmb_error *error);
+
+bool vmb_flush_stdout(struct vmb_error *error);
 
 #endif

@@ -30,13 +30,6 @@ void vmb_row_cell(struct vmb_row *row, const char *title, int width, const char 
     vmb_text_add(&row->values, "%s%*s", (int)strlen(value) >= width ? " " : "", width, value);
 }
 
-void vmb_row_append(struct vmb_row *row, struct vmb_row *more)
-{
-    vmb_text_add(&row->titles, "%s", vmb_text_string(&more->titles));
-    vmb_text_add(&row->values, "%s", vmb_text_string(&more->values));
-    vmb_row_free(more);
-}
-
 void vmb_row_free(struct vmb_row *row)
 {
     vmb_text_free(&row->titles);

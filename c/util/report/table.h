@@ -18,8 +18,6 @@ void vmb_row_key(struct vmb_row *row, const char *title, uint64_t key);
 void vmb_row_figure(struct vmb_row *row, const char *title, double figure);
 void vmb_row_cell(struct vmb_row *row, const char *title, int width, const char *format, ...)
     VMB_PRINTF(4);
-/* Both empty the row that they read. */
-void vmb_row_append(struct vmb_row *row, struct vmb_row *more);
 void vmb_row_free(struct vmb_row *row);
 
 #endif

@@ -6,8 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->count, a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Allgather",
-    .traits = VMB_IN_PLACE,
-    .call = call,
-};
+VMB_THREE_FORMS(allgather, "Allgather", "Allgather", "Non-blocking Allgather", VMB_IN_PLACE,
+                .call = call);

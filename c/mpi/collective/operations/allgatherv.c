@@ -7,8 +7,5 @@ static int call(const struct vmb_arguments *a)
                     a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Allgatherv",
-    .traits = VMB_IN_PLACE | VMB_PEER_COUNTS,
-    .call = call,
-};
+VMB_THREE_FORMS(allgatherv, "Allgatherv", "Allgatherv", "Non-blocking Allgatherv",
+                VMB_IN_PLACE | VMB_PEER_COUNTS, .call = call);

@@ -6,9 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->op, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Allreduce",
-    .traits = VMB_REDUCES | VMB_IN_PLACE,
-    .call = call,
-    .bus_factor = vmb_allreduce_bus_factor,
-};
+VMB_THREE_FORMS(allreduce, "Allreduce", "Allreduce", "Non-blocking Allreduce",
+                VMB_REDUCES | VMB_IN_PLACE, .call = call, .bus_factor = vmb_allreduce_bus_factor);

@@ -6,11 +6,11 @@ static int call(const struct vmb_arguments *a)
                     a->op, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Allreduce",
-    .name = "allreduce_user_op",
-    .stem = "Allreduce User Op",
-    .traits = VMB_REDUCES | VMB_IN_PLACE | VMB_USER_OP_ONLY,
-    .call = call,
-    .bus_factor = vmb_allreduce_bus_factor,
-};
+#define TRAITS (VMB_REDUCES | VMB_IN_PLACE | VMB_USER_OP_ONLY)
+
+static const struct vmb_collective collective = {
+    .traits = TRAITS, .call = call, .bus_factor = vmb_allreduce_bus_factor};
+
+VMB_FORM(osu_allreduce_user_op, allreduce, "Allreduce", "Allreduce User Op", TRAITS);
+VMB_FORM(osu_iallreduce_user_op, allreduce, "Iallreduce", "Non-blocking Allreduce User Op",
+         TRAITS | VMB_IS_NONBLOCKING);

@@ -6,10 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->count, a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Alltoall",
-    .stem = "All-to-All Personalized Exchange",
-    .nonblocking_stem = "Non-blocking All-to-All",
-    .traits = VMB_PERSONAL | VMB_IN_PLACE,
-    .call = call,
-};
+VMB_THREE_FORMS(alltoall, "Alltoall", "All-to-All Personalized Exchange", "Non-blocking All-to-All",
+                VMB_PERSONAL | VMB_IN_PLACE, .call = call);

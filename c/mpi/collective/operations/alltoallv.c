@@ -7,9 +7,6 @@ static int call(const struct vmb_arguments *a)
                     a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Alltoallv",
-    .stem = "All-to-Allv Personalized Exchange",
-    .traits = VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS,
-    .call = call,
-};
+VMB_THREE_FORMS(alltoallv, "Alltoallv", "All-to-Allv Personalized Exchange",
+                "Non-blocking All-to-Allv Personalized Exchange",
+                VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS, .call = call);

@@ -7,9 +7,6 @@ static int call(const struct vmb_arguments *a)
                     a->receive.types, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Alltoallw",
-    .stem = "All-to-Allw Personalized Exchange",
-    .traits = VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS | VMB_PEER_TYPES,
-    .call = call,
-};
+VMB_THREE_FORMS(alltoallw, "Alltoallw", "All-to-Allw Personalized Exchange",
+                "Non-blocking All-to-Allw Personalized Exchange",
+                VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS | VMB_PEER_TYPES, .call = call);

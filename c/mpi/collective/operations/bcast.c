@@ -6,10 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->type, a->root, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Bcast",
-    .stem = "Broadcast",
-    .nonblocking_stem = "Non-Blocking Broadcast",
-    .traits = VMB_ROOT_SENDS,
-    .call = call,
-};
+VMB_THREE_FORMS(bcast, "Bcast", "Broadcast", "Non-Blocking Broadcast", VMB_ROOT_SENDS,
+                .call = call);

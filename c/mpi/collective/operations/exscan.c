@@ -13,9 +13,5 @@ static struct vmb_share share(const struct vmb_place *place)
     return (struct vmb_share){.count = place->count, .operands = operands};
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Exscan",
-    .traits = VMB_REDUCES | VMB_IN_PLACE,
-    .call = call,
-    .share = share,
-};
+VMB_THREE_FORMS(exscan, "Exscan", "Exscan", "Non-blocking Exscan", VMB_REDUCES | VMB_IN_PLACE,
+                .call = call, .share = share);

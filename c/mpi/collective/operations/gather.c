@@ -6,8 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->count, a->type, a->root, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Gather",
-    .traits = VMB_ROOT_RECEIVES | VMB_IN_PLACE,
-    .call = call,
-};
+VMB_THREE_FORMS(gather, "Gather", "Gather", "Non-blocking Gather", VMB_ROOT_RECEIVES | VMB_IN_PLACE,
+                .call = call);

@@ -6,8 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->receive.counts, a->receive.displacements, a->type, a->root, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Gatherv",
-    .traits = VMB_ROOT_RECEIVES | VMB_IN_PLACE | VMB_PEER_COUNTS,
-    .call = call,
-};
+VMB_THREE_FORMS(gatherv, "Gatherv", "Gatherv", "Non-blocking Gatherv",
+                VMB_ROOT_RECEIVES | VMB_IN_PLACE | VMB_PEER_COUNTS, .call = call);

@@ -6,9 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->receive.buffer, a->count, a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Neighbor_allgather",
-    .stem = "Neighborhood Allgather",
-    .traits = VMB_NEIGHBORS,
-    .call = call,
-};
+VMB_TWO_FORMS(neighbor_allgather, "Neighbor_allgather", "Neighborhood Allgather",
+              "Non-blocking Neighborhood Allgather", VMB_NEIGHBORS, .call = call);

@@ -7,9 +7,6 @@ static int call(const struct vmb_arguments *a)
                     a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Neighbor_allgatherv",
-    .stem = "Neighborhood Allgatherv",
-    .traits = VMB_NEIGHBORS | VMB_PEER_COUNTS,
-    .call = call,
-};
+VMB_TWO_FORMS(neighbor_allgatherv, "Neighbor_allgatherv", "Neighborhood Allgatherv",
+              "Non-blocking Neighborhood Allgatherv", VMB_NEIGHBORS | VMB_PEER_COUNTS,
+              .call = call);

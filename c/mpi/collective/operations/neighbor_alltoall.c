@@ -6,9 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->receive.buffer, a->count, a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Neighbor_alltoall",
-    .stem = "Neighborhood Alltoall",
-    .traits = VMB_NEIGHBORS | VMB_PERSONAL,
-    .call = call,
-};
+VMB_TWO_FORMS(neighbor_alltoall, "Neighbor_alltoall", "Neighborhood Alltoall",
+              "Non-blocking Neighborhood Alltoall", VMB_NEIGHBORS | VMB_PERSONAL, .call = call);

@@ -7,10 +7,6 @@ static int call(const struct vmb_arguments *a)
                     a->receive.displacements, a->type, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Neighbor_alltoallv",
-    .stem = "Neighborhood All-to-Allv",
-    .nonblocking_stem = "Non-blocking Neighborhood Alltoallv",
-    .traits = VMB_NEIGHBORS | VMB_PERSONAL | VMB_PEER_COUNTS,
-    .call = call,
-};
+VMB_TWO_FORMS(neighbor_alltoallv, "Neighbor_alltoallv", "Neighborhood All-to-Allv",
+              "Non-blocking Neighborhood Alltoallv", VMB_NEIGHBORS | VMB_PERSONAL | VMB_PEER_COUNTS,
+              .call = call);

@@ -7,10 +7,6 @@ static int call(const struct vmb_arguments *a)
                     a->receive.offsets, a->receive.types, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Neighbor_alltoallw",
-    .stem = "All-to-Allw Personalized Exchange",
-    .nonblocking_stem = "Non-blocking Neighborhood Alltoallw",
-    .traits = VMB_NEIGHBORS | VMB_PERSONAL | VMB_PEER_COUNTS | VMB_PEER_TYPES,
-    .call = call,
-};
+VMB_TWO_FORMS(neighbor_alltoallw, "Neighbor_alltoallw", "All-to-Allw Personalized Exchange",
+              "Non-blocking Neighborhood Alltoallw",
+              VMB_NEIGHBORS | VMB_PERSONAL | VMB_PEER_COUNTS | VMB_PEER_TYPES, .call = call);

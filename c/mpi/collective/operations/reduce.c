@@ -6,8 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->root, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Reduce",
-    .traits = VMB_REDUCES | VMB_ROOT_RECEIVES | VMB_IN_PLACE,
-    .call = call,
-};
+VMB_THREE_FORMS(reduce, "Reduce", "Reduce", "Non-blocking Reduce",
+                VMB_REDUCES | VMB_ROOT_RECEIVES | VMB_IN_PLACE, .call = call);

@@ -26,10 +26,6 @@ static struct vmb_share share(const struct vmb_place *place)
     return (struct vmb_share){first, start(place, place->rank + 1) - first, place->ranks};
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Reduce_scatter",
-    .traits = VMB_REDUCES | VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS,
-    .call = call,
-    .share = share,
-    .bus_factor = vmb_others_fraction,
-};
+VMB_THREE_FORMS(reduce_scatter, "Reduce_scatter", "Reduce_scatter", "Non-blocking Reduce_scatter",
+                VMB_REDUCES | VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS, .call = call,
+                .share = share, .bus_factor = vmb_others_fraction);

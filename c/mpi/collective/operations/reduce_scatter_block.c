@@ -12,10 +12,6 @@ static struct vmb_share share(const struct vmb_place *place)
     return (struct vmb_share){count * (uint64_t)place->rank, count, place->ranks};
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Reduce_scatter_block",
-    .traits = VMB_REDUCES | VMB_PERSONAL | VMB_IN_PLACE,
-    .call = call,
-    .share = share,
-    .bus_factor = vmb_others_fraction,
-};
+VMB_THREE_FORMS(reduce_scatter_block, "Reduce_scatter_block", "Reduce_scatter_block",
+                "Non-blocking Reduce_scatter_block", VMB_REDUCES | VMB_PERSONAL | VMB_IN_PLACE,
+                .call = call, .share = share, .bus_factor = vmb_others_fraction);

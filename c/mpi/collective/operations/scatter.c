@@ -6,8 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->count, a->type, a->root, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Scatter",
-    .traits = VMB_ROOT_SENDS | VMB_PERSONAL | VMB_IN_PLACE,
-    .call = call,
-};
+VMB_THREE_FORMS(scatter, "Scatter", "Scatter", "Non-blocking Scatter",
+                VMB_ROOT_SENDS | VMB_PERSONAL | VMB_IN_PLACE, .call = call);

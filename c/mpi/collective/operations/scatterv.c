@@ -6,8 +6,5 @@ static int call(const struct vmb_arguments *a)
                     a->type, a->receive.buffer, a->receive.count, a->type, a->root, a->comm);
 }
 
-const struct vmb_collective vmb_collective = {
-    .function = "Scatterv",
-    .traits = VMB_ROOT_SENDS | VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS,
-    .call = call,
-};
+VMB_THREE_FORMS(scatterv, "Scatterv", "Scatterv", "Non-blocking Scatterv",
+                VMB_ROOT_SENDS | VMB_PERSONAL | VMB_IN_PLACE | VMB_PEER_COUNTS, .call = call);

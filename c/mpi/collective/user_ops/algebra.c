@@ -179,16 +179,15 @@ static void write_gapped(const struct vmb_user_operands *operands, uint64_t inde
     memcpy(words, &result, count * WORD);
 }
 
-#define NAMED(name) name, "User op: " name "."
 #define GAPPED(name, commutes, offset)                                                             \
     {                                                                                              \
-        NAMED(name), commutes, VMB_TYPE_UINT64_T, 24, offset, 8, combine_gapped, write_gapped      \
+        name, commutes, VMB_TYPE_UINT64_T, 24, offset, 8, combine_gapped, write_gapped             \
     }
 
 const struct vmb_user_op vmb_user_ops[VMB_USER_OP_TOTAL] = {
-    {NAMED("sum"), true, VMB_TYPE_INT, 0, 0, 0, combine_sum, NULL},
-    {NAMED("pivot"), true, VMB_TYPE_DOUBLE, 0, 0, 0, combine_pivot, write_pivot},
-    {NAMED("matmul"), false, VMB_TYPE_UINT32_T, 16, 0, 16, combine_matrices, write_matrix},
+    {"sum", true, VMB_TYPE_INT, 0, 0, 0, combine_sum, NULL},
+    {"pivot", true, VMB_TYPE_DOUBLE, 0, 0, 0, combine_pivot, write_pivot},
+    {"matmul", false, VMB_TYPE_UINT32_T, 16, 0, 16, combine_matrices, write_matrix},
     GAPPED("gapped-sum", true, 0),
     GAPPED("gapped-ordered", false, 0),
     GAPPED("gapped-offset-sum", true, 8),

@@ -20,7 +20,7 @@ struct vmb_user_operands {
 };
 
 struct vmb_user_op {
-    const char *name, *heading;
+    const char *name;
     bool commutes;
     enum vmb_type_id type;
     /* An extent of 0 stands for a pivot record, which grows with the message. */

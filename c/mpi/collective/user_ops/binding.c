@@ -2,7 +2,7 @@
 
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "run/handles.h"
+#include "mpi/handles.h"
 #include "user_ops/cases.h"
 
 #include <inttypes.h>
@@ -74,11 +74,11 @@ static MPI_Datatype create_datatype(const struct vmb_user_element *element)
     return whole;
 }
 
-const char *vmb_user_op_open(struct vmb_trial *trial)
+const char *vmb_user_op_open(struct collective_instance *call)
 {
-    const struct vmb_placement *placement = &trial->run->workspace.placement;
+    const struct vmb_placement *placement = &call->context->workspace->placement;
     uint64_t count = 0;
-    const struct vmb_user_element element = vmb_user_element_in(trial->run, trial->item, &count);
+    const struct vmb_user_element element = vmb_user_element_in(call->context, &count);
     if (count == 0)
         return "the size leaves no room for a pivot record for each rank";
     if (element.data_bytes / element.type->size > INT_MAX)
@@ -89,54 +89,53 @@ const char *vmb_user_op_open(struct vmb_trial *trial)
                                                     : vmb_mpi_type(element.type),
                              .shortest = INT_MAX};
     if (!placement->memory->is_host && !placement->staged) {
-        bound.device = &trial->state->receive;
+        bound.device = &call->receive;
         bound.step = vmb_max(1, vmb_min(count, VMB_CHUNK_BYTES / element.extent));
         bound.in = vmb_allocate(bound.step, element.extent);
         bound.inout = vmb_allocate(bound.step, element.extent);
     }
     MPI_Op_create(audited_op, element.op->commutes, &bound.op);
-    trial->element = element;
-    trial->arguments.op = bound.op;
-    trial->message = (struct vmb_message){.datatype = bound.datatype,
-                                          .count = count,
-                                          .payload = count * element.data_bytes,
-                                          .span = count * element.extent,
-                                          .owns_datatype = is_derived};
+    call->element = element;
+    call->arguments.op = bound.op;
+    call->message = (struct vmb_message){.datatype = bound.datatype,
+                                         .count = count,
+                                         .payload = count * element.data_bytes,
+                                         .span = count * element.extent,
+                                         .owns_datatype = is_derived};
     return NULL;
 }
 
-static void judge(const struct vmb_trial *trial)
+static void judge(const struct collective_instance *call)
 {
-    const bool strict = trial->state->options.strict;
+    const bool strict = call->shared->options.strict;
     if (bound.wrong_datatypes > 0)
-        vmb_verdict_note(trial->verdict,
-                         strict || trial->run->settings.check.enabled ? VMB_FAILED : VMB_WARNING,
+        vmb_verdict_note(call->context->verdict,
+                         strict || call->context->settings->check.enabled ? VMB_FAILED
+                                                                          : VMB_WARNING,
                          "the user op got a datatype handle other than the caller's in %" PRId64
                          " of its %" PRId64 " calls",
                          bound.wrong_datatypes, bound.calls);
     if (bound.empty_calls > 0)
-        vmb_verdict_note(trial->verdict, strict ? VMB_FAILED : VMB_WARNING,
+        vmb_verdict_note(call->context->verdict, strict ? VMB_FAILED : VMB_WARNING,
                          "the user op got a zero-length vector in %" PRId64 " of its %" PRId64
                          " calls",
                          bound.empty_calls, bound.calls);
 }
 
-void vmb_user_op_report(const struct vmb_trial *trial, struct vmb_result *result)
+void vmb_user_op_report(const struct collective_instance *call, struct vmb_record *fields)
 {
-    const struct vmb_job *job = &trial->run->job;
-    struct vmb_record *fields = &result->fields;
-    const double operations = (double)trial->calls;
-    const int64_t calls = vmb_job_sum(job, bound.calls);
-    const int64_t shortest = -vmb_job_max(job, -bound.shortest);
+    const struct vmb_comm *comm = call->context->comm;
+    const double operations = (double)call->calls;
+    const int64_t calls = vmb_comm_sum(comm, bound.calls);
+    const int64_t shortest = -vmb_comm_max(comm, -bound.shortest);
     vmb_record_real(fields, "user_op_calls", (double)calls / operations);
     vmb_record_real(fields, "user_op_elements",
-                    (double)vmb_job_sum(job, bound.elements) / operations);
+                    (double)vmb_comm_sum(comm, bound.elements) / operations);
     vmb_record_integer(fields, "user_op_shortest", calls > 0 ? shortest : 0);
-    vmb_record_integer(fields, "user_op_longest", vmb_job_max(job, bound.longest));
-    vmb_record_integer(fields, "user_op_zero_length", vmb_job_sum(job, bound.empty_calls));
-    vmb_record_integer(fields, "user_op_wrong_datatype", vmb_job_sum(job, bound.wrong_datatypes));
-    vmb_text_add(&result->repeat, "--user-op %s", bound.element.op->name);
-    judge(trial);
+    vmb_record_integer(fields, "user_op_longest", vmb_comm_max(comm, bound.longest));
+    vmb_record_integer(fields, "user_op_zero_length", vmb_comm_sum(comm, bound.empty_calls));
+    vmb_record_integer(fields, "user_op_wrong_datatype", vmb_comm_sum(comm, bound.wrong_datatypes));
+    judge(call);
 }
 
 void vmb_user_op_close(void)

@@ -2,12 +2,12 @@
 #ifndef VMB_USER_OPS_BINDING_H
 #define VMB_USER_OPS_BINDING_H
 
-#include "engine/trial.h"
+#include "instance.h"
 
-/* Sets the trial's element, message and op. Returns NULL, or why the case must be skipped. */
-const char *vmb_user_op_open(struct vmb_trial *trial);
+/* Sets the instance's element, message and op. Returns NULL, or why the case must be skipped. */
+const char *vmb_user_op_open(struct collective_instance *call);
 /* Collective. Adds the audit of the calls so far to the record and the verdict. */
-void vmb_user_op_report(const struct vmb_trial *trial, struct vmb_result *result);
+void vmb_user_op_report(const struct collective_instance *call, struct vmb_record *fields);
 void vmb_user_op_close(void);
 
 #endif

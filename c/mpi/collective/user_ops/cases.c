@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct vmb_dimension dimension = {.field = "user_op", .option = "user-op"};
+
 static unsigned ops_named(const char *name)
 {
     unsigned chosen = 0;
@@ -42,10 +44,10 @@ bool vmb_read_user_ops(const char *text, void *field, struct vmb_error *error)
 }
 
 /* --counts counts an op's own elements, or the doubles of a pivot record. */
-static void add_cases_with_own_type(struct vmb_run *run, struct vmb_case item,
+static void add_cases_with_own_type(struct vmb_plan *plan, struct vmb_case item,
                                     const struct vmb_size_list *sizes)
 {
-    const struct vmb_size_list *counts = &run->settings.counts;
+    const struct vmb_size_list *counts = &plan->settings.counts;
     const struct vmb_user_op *op = vmb_user_op_of(&item);
     item.type = vmb_type(op->type);
     for (size_t i = 0; i < (counts->count ? counts : sizes)->count; i++) {
@@ -57,51 +59,53 @@ static void add_cases_with_own_type(struct vmb_run *run, struct vmb_case item,
             item.size = vmb_size_product(counts->size[i] + 1, sizeof(double));
         item.count = item.size / item.type->size;
         if (item.size >= (op->extent ? op->extent : VMB_SMALLEST_PIVOT_RECORD))
-            vmb_case_list_add(&run->cases, item);
+            vmb_case_list_add(&plan->cases, &item);
     }
 }
 
-bool vmb_plan_user_ops(struct vmb_run *run, unsigned chosen)
+bool vmb_plan_user_ops(struct vmb_plan *plan, unsigned chosen, struct vmb_error *error)
 {
-    if (vmb_command_has(&run->command, "op"))
-        return vmb_fail(&run->error, VMB_USAGE,
-                        "'--user-op' replaces '--op'; give only one of them");
-    const struct vmb_case_list sums = run->cases;
+    if (vmb_command_has(&plan->command, "op"))
+        return vmb_fail(error, VMB_USAGE, "'--user-op' replaces '--op'; give only one of them");
+    const struct vmb_case_list sums = plan->cases;
     const struct vmb_size_list sizes =
-        vmb_expand_sizes(&run->settings.sizes, run->program->usual_largest_size);
-    run->cases = (struct vmb_case_list){0};
+        vmb_expand_sizes(&plan->settings.sizes, plan->program->usual_largest_size);
+    plan->cases = (struct vmb_case_list){0};
     for (unsigned i = 0; i < VMB_USER_OP_TOTAL; i++) {
-        struct vmb_case item = {.variant = i + 1, .variant_name = vmb_user_ops[i].heading};
+        struct vmb_case item = {0};
         if (!(chosen & 1U << i))
             continue;
+        vmb_case_set_text(&item, &dimension, i, vmb_user_ops[i].name);
+        snprintf(item.heading, sizeof item.heading, "User op: %s.", vmb_user_ops[i].name);
         if (vmb_user_ops[i].write)
-            add_cases_with_own_type(run, item, &sizes);
+            add_cases_with_own_type(plan, item, &sizes);
         for (size_t j = 0; !vmb_user_ops[i].write && j < sums.count; j++) {
             item.type = sums.item[j].type;
             item.size = sums.item[j].size;
             item.count = sums.item[j].count;
-            vmb_case_list_add(&run->cases, item);
+            vmb_case_list_add(&plan->cases, &item);
         }
     }
     free(sums.item);
     free(sizes.size);
-    return run->cases.count > 0 ||
-           vmb_fail(&run->error, VMB_USAGE,
+    return plan->cases.count > 0 ||
+           vmb_fail(error, VMB_USAGE,
                     "-m (--message-size): nothing to measure, since one element of a user op "
                     "takes 16 bytes, or 24 if it is gapped");
 }
 
 const struct vmb_user_op *vmb_user_op_of(const struct vmb_case *item)
 {
-    return item->variant ? &vmb_user_ops[item->variant - 1] : NULL;
+    return vmb_case_has(item, &dimension) ? &vmb_user_ops[vmb_case_get(item, &dimension)] : NULL;
 }
 
-struct vmb_user_element vmb_user_element_in(const struct vmb_run *run, const struct vmb_case *item,
-                                            uint64_t *count)
+struct vmb_user_element vmb_user_element_in(const struct vmb_context *context, uint64_t *count)
 {
+    const struct vmb_case *item = context->item;
     const struct vmb_user_op *op = vmb_user_op_of(item);
     /* A record cannot be split, so a reduction that scatters has one for each rank. */
-    const uint64_t records = run->program->features & VMB_PERSONAL ? (uint64_t)run->job.ranks : 1;
+    const uint64_t records =
+        context->program->features & VMB_PERSONAL ? (uint64_t)context->comm->ranks : 1;
     const struct vmb_user_element element = vmb_user_element(op, item->type, item->size / records);
     *count = item->size / element.extent;
     if (op->write && !op->extent)

@@ -2,18 +2,17 @@
 #ifndef VMB_USER_OPS_CASES_H
 #define VMB_USER_OPS_CASES_H
 
-#include "run/program.h"
+#include "driver/program.h"
 #include "user_ops/algebra.h"
 
 /* Adds to an unsigned that has a bit for each of vmb_user_ops. */
 vmb_option_reader vmb_read_user_ops;
 
 /* Replaces the cases of MPI_SUM by those of the chosen ops. */
-bool vmb_plan_user_ops(struct vmb_run *run, unsigned chosen);
+bool vmb_plan_user_ops(struct vmb_plan *plan, unsigned chosen, struct vmb_error *error);
 /* NULL for a case with a predefined op. */
 const struct vmb_user_op *vmb_user_op_of(const struct vmb_case *item);
 /* The element of a case, and how many of them make its vector: 0 if the size is too small. */
-struct vmb_user_element vmb_user_element_in(const struct vmb_run *run, const struct vmb_case *item,
-                                            uint64_t *count);
+struct vmb_user_element vmb_user_element_in(const struct vmb_context *context, uint64_t *count);
 
 #endif

@@ -1,0 +1,230 @@
+#include "contents.h"
+
+#include "check/region.h"
+#include "saturation.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define GAP_OWNER (-2) /* names the pattern of gaps, as no rank does */
+
+/* The size varies the seed, so that data left over from the case before is wrong too. */
+static struct vmb_round round_of(const struct collective_instance *call)
+{
+    struct vmb_round round = call->round;
+    round.seed ^= vmb_mix(call->context->item->size);
+    return round;
+}
+
+static bool has_own_patterns(const struct collective_instance *call)
+{
+    return call->element.op && call->element.op->write;
+}
+
+static const struct vmb_type *pattern_type(const struct collective_instance *call)
+{
+    return has_own_patterns(call) ? vmb_type(VMB_TYPE_UINT64_T) : call->context->item->type;
+}
+
+static struct vmb_region region_of(const struct collective_instance *call,
+                                   const struct vmb_buffer *buffer, const struct vmb_block *block)
+{
+    const uint64_t scale = call->extent / pattern_type(call)->size;
+    return (struct vmb_region){buffer, block->at * call->extent, block->first * scale,
+                               block->count * scale};
+}
+
+/* `operands` is room for what the pattern of a user-defined op refers to. */
+static struct vmb_pattern pattern_of(const struct collective_instance *call,
+                                     const struct vmb_block *block,
+                                     struct vmb_user_operands *operands)
+{
+    const struct vmb_type *type = pattern_type(call);
+    const struct vmb_round round = round_of(call);
+    if (!(call->traits & VMB_REDUCES))
+        return vmb_copy_pattern(type, round, block->from, block->to);
+    if (!has_own_patterns(call))
+        return vmb_reduction_pattern(type, call->element.op ? VMB_OP_SUM : call->context->item->op,
+                                     round, call->place.ranks, block->from, block->to);
+    *operands = (struct vmb_user_operands){
+        .element = &call->element,
+        .key = vmb_pattern_key(round, 0, 0),
+        .first = block->from,
+        .end = block->to,
+        .hole = vmb_pattern_key(round, (uint64_t)call->place.rank, (uint64_t)GAP_OWNER)};
+    return vmb_custom_pattern(type, round, vmb_write_user_operands, operands);
+}
+
+static bool is_defined(const struct collective_instance *call, const struct vmb_block *block)
+{
+    return !(call->traits & VMB_REDUCES) || block->to > block->from;
+}
+
+static struct vmb_block gap_before(const struct collective_instance *call,
+                                   const struct vmb_block *block)
+{
+    return (struct vmb_block){.from = GAP_OWNER,
+                              .to = call->place.rank,
+                              .first = block->at,
+                              .count = 1,
+                              .at = block->at - 1};
+}
+
+static void fill_block(const struct collective_instance *call, const struct vmb_buffer *buffer,
+                       struct vmb_block block, bool as_poison)
+{
+    struct vmb_user_operands operands;
+    struct vmb_pattern pattern = pattern_of(call, &block, &operands);
+    if (as_poison)
+        pattern = vmb_poison_for(pattern);
+    vmb_fill(region_of(call, buffer, &block), &pattern);
+}
+
+/* The gaps of the two buffers differ, so that copying one onto the other shows. */
+static void fill_gaps(const struct collective_instance *call, const struct vmb_buffer *buffer,
+                      const struct vmb_blocks *blocks)
+{
+    for (size_t i = 0; blocks->has_gaps && i < blocks->count; i++)
+        fill_block(call, buffer, gap_before(call, &blocks->block[i]), buffer == &call->receive);
+}
+
+static void fill_inputs(const struct collective_instance *call)
+{
+    const struct vmb_arrangement *arrangement = &call->arrangement;
+    for (size_t i = 0; i < arrangement->send.count; i++)
+        fill_block(call, arrangement->sends_in_place ? &call->receive : &call->send,
+                   arrangement->send.block[i], false);
+}
+
+void vmb_contents_touch(const struct vmb_buffer *buffer, uint64_t bytes)
+{
+    const struct vmb_pattern noise =
+        vmb_copy_pattern(vmb_type(VMB_TYPE_BYTE), (struct vmb_round){0}, 0, 0);
+    vmb_fill((struct vmb_region){.buffer = buffer, .count = bytes}, &noise);
+}
+
+void vmb_contents_fill_once(const struct collective_instance *call)
+{
+    if (!(call->traits & VMB_REDUCES))
+        return;
+    if (!vmb_case_get(call->context->item, &vmb_in_place_dimension) || has_own_patterns(call)) {
+        fill_inputs(call);
+        return;
+    }
+    /* Each result is the next call's operand, and only zeros can never overflow. */
+    const struct vmb_pattern zeros =
+        vmb_reduction_pattern(vmb_type(VMB_TYPE_UNSIGNED_CHAR), VMB_OP_SUM, call->round, 2, 0, 0);
+    const struct vmb_buffer *const buffers[] = {&call->send, &call->receive};
+    for (size_t i = 0; i < VMB_LENGTH(buffers); i++) {
+        const uint64_t bytes = call->message.span;
+        if (buffers[i]->capacity >= bytes)
+            vmb_fill((struct vmb_region){.buffer = buffers[i], .count = bytes}, &zeros);
+    }
+}
+
+void vmb_contents_prepare(const struct collective_instance *call)
+{
+    const struct vmb_arrangement *arrangement = &call->arrangement;
+    for (size_t i = 0; i < arrangement->receive.count; i++) {
+        const struct vmb_block *block = &arrangement->receive.block[i];
+        if (!block->input && is_defined(call, block))
+            fill_block(call, &call->receive, *block, true);
+    }
+    fill_gaps(call, &call->receive, &arrangement->receive);
+    fill_gaps(call, &call->send, &arrangement->send);
+    fill_inputs(call);
+}
+
+static bool check_unchanged(const struct collective_instance *call, const struct vmb_buffer *buffer,
+                            struct vmb_block block, const char *what)
+{
+    struct vmb_user_operands operands;
+    struct vmb_pattern pattern = pattern_of(call, &block, &operands);
+    if (buffer == &call->receive)
+        pattern = vmb_poison_for(pattern);
+    return vmb_check(region_of(call, buffer, &block), &pattern, what, call->context->verdict);
+}
+
+static bool check_gaps(const struct collective_instance *call, const struct vmb_buffer *buffer,
+                       const struct vmb_blocks *blocks, const char *what)
+{
+    for (size_t i = 0; blocks->has_gaps && i < blocks->count; i++) {
+        if (!check_unchanged(call, buffer, gap_before(call, &blocks->block[i]), what))
+            return false;
+    }
+    return true;
+}
+
+static bool check_reduced(const struct collective_instance *call, const struct vmb_block *block)
+{
+    struct vmb_user_operands operands = {0};
+    const struct vmb_pattern pattern = pattern_of(call, block, &operands);
+    const struct vmb_region region = region_of(call, &call->receive, block);
+    if (!has_own_patterns(call))
+        return vmb_check_reduction(region, &pattern, "receive buffer", call->context->verdict);
+    if (!block->input)
+        operands.hole = ~operands.hole; /* as the poison left it */
+    if (vmb_check(region, &pattern, "receive buffer, in 64-bit words", call->context->verdict))
+        return true;
+    struct vmb_mismatch *mismatch = &call->context->verdict->mismatch;
+    vmb_describe_user_word(&operands, region.first + (uint64_t)mismatch->index, mismatch->inputs,
+                           sizeof mismatch->inputs);
+    return false;
+}
+
+static bool check_moved(const struct collective_instance *call, const struct vmb_block *block)
+{
+    const struct vmb_type *type = call->context->item->type;
+    const struct vmb_pattern pattern =
+        vmb_copy_pattern(type, round_of(call), block->from, block->to);
+    const struct vmb_pattern before =
+        block->input ? vmb_copy_pattern(type, pattern.round, block->input->from, block->input->to)
+                     : vmb_poison_for(pattern);
+    if (vmb_check_with_holes(region_of(call, &call->receive, block), &pattern, call->message.layout,
+                             &before, "receive buffer", call->context->verdict))
+        return true;
+    struct vmb_mismatch *mismatch = &call->context->verdict->mismatch;
+    snprintf(mismatch->what, sizeof mismatch->what, "receive buffer, block from rank %d",
+             block->from);
+    return false;
+}
+
+static bool check_buffers(const struct collective_instance *call)
+{
+    const struct vmb_arrangement *arrangement = &call->arrangement;
+    const struct vmb_buffer *send = &call->send, *receive = &call->receive;
+    for (size_t i = 0; i < arrangement->receive.count; i++) {
+        const struct vmb_block *block = &arrangement->receive.block[i];
+        if (is_defined(call, block) &&
+            !(call->traits & VMB_REDUCES ? check_reduced : check_moved)(call, block))
+            return false;
+    }
+    for (size_t i = 0; !arrangement->sends_in_place && i < arrangement->send.count; i++) {
+        if (!check_unchanged(call, send, arrangement->send.block[i], "send buffer"))
+            return false;
+    }
+    return check_gaps(call, receive, &arrangement->receive, "gap in the receive buffer") &&
+           check_gaps(call, send, &arrangement->send, "gap in the send buffer") &&
+           vmb_check_guards(receive, "receive buffer", call->context->verdict) &&
+           vmb_check_guards(send, "send buffer", call->context->verdict);
+}
+
+void vmb_contents_check(const struct collective_instance *call)
+{
+    struct vmb_verdict *verdict = call->context->verdict;
+    if (verdict->outcome == VMB_FAILED)
+        return;
+    verdict->checked_calls++;
+    vmb_verdict_pass(verdict, 0);
+    if (check_buffers(call))
+        return;
+    struct vmb_mismatch *mismatch = &verdict->mismatch;
+    const size_t length = strlen(mismatch->what);
+    mismatch->round = call->round.number;
+    if (call->is_builtin)
+        snprintf(mismatch->call, sizeof mismatch->call, "%s with MPI_SUM",
+                 call->context->program->call);
+    if (call->traits & VMB_ROOTED)
+        snprintf(mismatch->what + length, sizeof mismatch->what - length, ", root %d",
+                 call->place.root);
+}

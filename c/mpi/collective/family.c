@@ -1,0 +1,129 @@
+/* Which cases a collective program has, what they share, and the lines above its table. */
+#include "instance.h"
+#include "user_ops/cases.h"
+
+#include <inttypes.h>
+
+static void set_choices(struct vmb_case *item, const struct vmb_collective_options *options,
+                        unsigned traits)
+{
+    vmb_case_set(item, &vmb_form_dimension,
+                 traits & VMB_IS_NONBLOCKING  ? VMB_NONBLOCKING
+                 : traits & VMB_IS_PERSISTENT ? VMB_PERSISTENT
+                                              : VMB_BLOCKING);
+    if (traits & VMB_IN_PLACE)
+        vmb_case_set(item, &vmb_in_place_dimension, options->in_place);
+    if (traits & VMB_ROOTED)
+        vmb_case_set_text(item, &vmb_root_dimension, options->root.rank, options->root.text);
+    if (traits & VMB_PEER_COUNTS)
+        vmb_case_set(item, &vmb_uneven_dimension, options->uneven);
+    if (traits & VMB_NEIGHBORS)
+        vmb_case_set_text(item, &vmb_topology_dimension, 0, options->topology.text);
+}
+
+static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *error)
+{
+    struct collective_shared *shared = self;
+    const struct vmb_collective_options *options = &shared->options;
+    const unsigned traits = plan->program->features;
+    struct vmb_accelerator *accelerator = &plan->accelerator;
+    if (!(traits & VMB_IS_NONBLOCKING))
+        shared->compute.place = VMB_COMPUTE_ON_CPU;
+    else if (accelerator->chosen && accelerator->chosen == vmb_gpu()->managed_on_device)
+        accelerator->tag = "-MANAGED"; /* OMB's other titles have no tag for it */
+    accelerator->needs_device |= shared->compute.place != VMB_COMPUTE_ON_CPU;
+    if ((traits & VMB_IS_PERSISTENT) && options->root.rank == VMB_ROTATING_ROOT)
+        return vmb_fail(error, VMB_USAGE,
+                        "-k (--root-rank): 'rotate' cannot apply to a persistent request, which "
+                        "has one root; use fixed:RANK");
+    if ((traits & VMB_IS_PERSISTENT) && !VMB_HAVE_PERSISTENT)
+        return vmb_fail(error, VMB_UNSUPPORTED,
+                        "this build has no persistent collectives: %s is missing",
+                        plan->program->call);
+    if (options->user_ops && !vmb_plan_user_ops(plan, options->user_ops, error))
+        return false;
+    for (size_t i = 0; i < plan->cases.count; i++)
+        set_choices(&plan->cases.item[i], options, traits);
+    return true;
+}
+
+static bool apply_memory_limit(struct vmb_plan *plan, int ranks, uint64_t limit,
+                               struct vmb_error *error)
+{
+    const unsigned traits = plan->program->features;
+    const bool is_broadcast = (traits & VMB_ROOT_SENDS) && !(traits & VMB_PERSONAL);
+    const uint64_t largest =
+        is_broadcast || (traits & VMB_REDUCES) ? limit : limit / (uint64_t)ranks;
+    struct vmb_case_list *cases = &plan->cases;
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++) {
+        if (cases->item[i].size <= largest)
+            cases->item[kept++] = cases->item[i];
+    }
+    if (kept == 0)
+        return vmb_fail(error, VMB_USAGE,
+                        "-M (--mem-limit): '%" PRIu64 "' allows sizes up to %" PRIu64
+                        ", which leaves nothing to measure",
+                        limit, largest);
+    if (kept < cases->count)
+        vmb_fail(&plan->warning, VMB_USAGE, "-M leaves out the sizes above %" PRIu64, largest);
+    cases->count = kept;
+    return true;
+}
+
+static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *error)
+{
+    const struct collective_shared *shared = self;
+    const uint64_t root = shared->options.root.rank, limit = shared->options.memory_limit;
+    if (root != VMB_ROTATING_ROOT && root >= (uint64_t)ranks)
+        return vmb_fail(error, VMB_USAGE,
+                        "-k (--root-rank): '%" PRIu64 "' is not a rank; they run from 0 to %d",
+                        root, ranks - 1);
+    return limit == 0 || apply_memory_limit(plan, ranks, limit, error);
+}
+
+static bool open_shared(void *self, const struct vmb_plan *plan, const struct vmb_comm *comm,
+                        struct vmb_error *error)
+{
+    struct collective_shared *shared = self;
+    return (!(plan->program->features & VMB_NEIGHBORS) ||
+            vmb_topology_open(&shared->topology, &shared->options.topology, comm, error)) &&
+           vmb_compute_open(&shared->compute, &plan->accelerator, error);
+}
+
+static void close_shared(void *self)
+{
+    struct collective_shared *shared = self;
+    vmb_compute_close(&shared->compute);
+    vmb_topology_close(&shared->topology);
+}
+
+static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)
+{
+    const struct collective_shared *shared = self;
+    (void)ranks;
+    if (!is_first)
+        return;
+    if (plan->program->features & VMB_NEIGHBORS)
+        vmb_topology_print(&shared->topology);
+    printf("\n");
+    vmb_print_title(plan);
+    if (plan->program->features & VMB_IS_NONBLOCKING)
+        printf("# Overall = Coll. Init + Compute + MPI_Test + MPI_Wait\n\n");
+}
+
+const struct vmb_family vmb_collective_family = {
+    .name = "collective",
+    .traits = (const char *const[]){"root_sends", "root_receives", "personal", "in_place",
+                                    "peer_counts", "peer_types", "neighbors", "reduces",
+                                    "user_op_only", "no_data", "nonblocking", "persistent", NULL},
+    .options = vmb_collective_option_table,
+    .size = sizeof(struct collective_shared),
+    .plan = plan_cases,
+    .fit = fit,
+    .open = open_shared,
+    .close = close_shared,
+    .needs = collective_needs,
+    .create = collective_create,
+    .print_heading = print_heading,
+};

@@ -1,0 +1,93 @@
+/* One case of a collective: its blocks, its arguments, and the passes that make its calls. */
+#ifndef VMB_COLLECTIVE_INSTANCE_H
+#define VMB_COLLECTIVE_INSTANCE_H
+
+#include "blocks.h"
+#include "compute.h"
+#include "mpi/message.h"
+#include "options.h"
+#include "topology.h"
+#include "user_ops/algebra.h"
+
+/* The family's `self`: what all cases of a command share. */
+struct collective_shared {
+    struct vmb_collective_options options;
+    struct vmb_compute compute;
+    struct vmb_topology topology;
+};
+
+enum collective_pass {
+    PASS_BARE,       /* the call alone */
+    PASS_OVERLAPPED, /* non-blocking: around dummy work that lasts as long */
+    PASS_MORE_CHECKS,
+    PASS_BUILTIN, /* the user-defined sum: MPI_SUM, for comparison */
+};
+
+struct collective_instance {
+    const struct vmb_context *context;
+    struct collective_shared *shared;
+    const struct vmb_collective *collective;
+    unsigned traits;
+    struct vmb_buffer send, receive;
+
+    struct vmb_message message;      /* one block */
+    uint64_t extent;                 /* the bytes of one element of its datatype */
+    struct vmb_user_element element; /* `op` is NULL unless it is user-defined */
+
+    struct vmb_place place;
+    struct vmb_arrangement arrangement;
+    struct vmb_arguments arguments;
+    MPI_Request request;
+    struct vmb_round round;
+    uint64_t calls; /* so far, with the case's own op */
+    bool is_builtin;
+
+    struct {
+        double work, started, worked, testing; /* the length of the work; the last call's times */
+        double sums[4];                        /* of its parts, over the calls that count */
+    } overlap;
+    struct {
+        uint64_t turn;
+        double first_delay, delay;
+    } barrier;
+};
+
+/* instance.c */
+struct vmb_needs collective_needs(const void *self, const struct vmb_context *context);
+void collective_create(void *self, const struct vmb_context *context,
+                       struct vmb_instance *instance);
+/* Sets the arrangement and the arguments for a root. */
+void collective_aim(struct collective_instance *call, int root);
+
+/* passes.c, overlap.c and barrier_check.c */
+extern const struct vmb_pass collective_bare_pass, collective_more_rounds_pass,
+    collective_builtin_pass, collective_overlapped_pass, collective_barrier_pass,
+    collective_barrier_check_pass;
+void collective_prepare(void *self, struct vmb_round round);
+void collective_verify(void *self);
+
+/* report.c, and overlap.c for the columns of a non-blocking call. */
+void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result);
+void collective_report_overlap(const struct collective_instance *call,
+                               const struct vmb_timing *pure, struct vmb_result *result);
+
+/* The two halves of one call. */
+static inline void collective_start(struct collective_instance *call)
+{
+    const struct vmb_buffer *input =
+        call->arrangement.sends_in_place ? &call->receive : &call->send;
+    vmb_stage_out(input, 0, input->bytes);
+    if (call->arguments.form == VMB_PERSISTENT)
+        MPI_Start(&call->request);
+    else
+        call->collective->call(&call->arguments);
+}
+
+static inline void collective_finish(struct collective_instance *call)
+{
+    if (call->arguments.form != VMB_BLOCKING)
+        MPI_Wait(&call->request, MPI_STATUS_IGNORE);
+    vmb_stage_in(&call->receive, 0, call->receive.bytes);
+}
+
+#endif

@@ -1,0 +1,112 @@
+#include "options.h"
+
+#include "base/sizes.h"
+#include "instance.h"
+#include "user_ops/cases.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+#define SMALLEST_MEMORY_LIMIT (UINT64_C(1) << 20)
+
+const struct vmb_dimension
+    vmb_form_dimension = {.field = "form",
+                          .keywords =
+                              (const char *const[]){"blocking", "nonblocking", "persistent"}},
+    vmb_in_place_dimension = {.field = "in_place", .option = "in-place", .is_flag = true},
+    vmb_root_dimension = {.field = "root", .option = "root-rank"},
+    vmb_uneven_dimension = {.field = "uneven", .option = "uneven", .is_flag = true},
+    vmb_topology_dimension = {.field = "topology", .option = "nhbr"};
+
+const struct vmb_option_value vmb_reduction_defaults[] = {{"type", "mpi_int"}, {0}};
+const struct vmb_option_value vmb_user_op_defaults[] = {
+    {"type", "mpi_int"}, {"user-op", "sum"}, {0}};
+
+static bool parse_int(const char *text, int lowest, int highest, int *value,
+                      struct vmb_error *error)
+{
+    uint64_t number = 0;
+    const bool parsed = vmb_parse_number(text, (uint64_t)lowest, (uint64_t)highest, &number, error);
+    *value = (int)number;
+    return parsed;
+}
+
+static bool read_root(const char *text, void *field, struct vmb_error *error)
+{
+    struct vmb_root_choice *root = field;
+    struct vmb_words parts = vmb_split(text, ":");
+    bool parsed = true;
+    *root = (struct vmb_root_choice){VMB_ROTATING_ROOT, "rotate"};
+    if (parts.count == 2 && vmb_same_keyword(parts.word[0], "fixed")) {
+        parsed = vmb_parse_number(parts.word[1], 0, INT_MAX, &root->rank, error);
+        snprintf(root->text, sizeof root->text, "fixed:%d", (int)root->rank);
+    } else if (!vmb_same_keyword(text, "rotate")) {
+        parsed = vmb_fail(error, VMB_USAGE, "'%s' is not fixed:RANK or rotate", text);
+    }
+    vmb_words_free(&parts);
+    return parsed;
+}
+
+static bool read_topology(const char *text, void *field, struct vmb_error *error)
+{
+    struct vmb_topology_choice *topology = field;
+    struct vmb_words parts = vmb_split(text, ":");
+    bool parsed = true;
+    *topology = (struct vmb_topology_choice){.text = text};
+    if (parts.count == 3 && vmb_same_keyword(parts.word[0], "cart")) {
+        parsed = parse_int(parts.word[1], 1, VMB_MOST_DIMENSIONS, &topology->dimensions, error) &&
+                 parse_int(parts.word[2], 1, INT_MAX / 2, &topology->radius, error);
+    } else if (parts.count >= 2 && vmb_same_keyword(parts.word[0], "graph")) {
+        const char *path = strchr(text, ':') + 1;
+        parsed = vmb_read_path(path + strspn(path, " \t"), (void *)&topology->file, error);
+    } else {
+        parsed =
+            vmb_fail(error, VMB_USAGE, "'%s' is not cart:DIMENSIONS:RADIUS or graph:FILE", text);
+    }
+    vmb_words_free(&parts);
+    return parsed;
+}
+
+static bool read_memory_limit(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_read_size(text, field, error) &&
+           (*(uint64_t *)field >= SMALLEST_MEMORY_LIMIT ||
+            vmb_fail(error, VMB_USAGE, "'%s' is less than the smallest limit, 1048576", text));
+}
+
+static bool read_test_calls(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_parse_number(text, 0, 1000000, field, error);
+}
+
+#define AT(member) offsetof(struct collective_shared, member)
+
+const struct vmb_option vmb_collective_option_table[] = {
+    {'f', "full", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.full), 0,
+     "Add columns, among them those of the fastest and the slowest rank."},
+    {'M', "mem-limit", VMB_REQUIRED, "BYTES", NULL, read_memory_limit, AT(options.memory_limit), 0,
+     "Leave out the sizes at which one buffer could be larger than this."},
+    {'l', "in-place", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.in_place),
+     VMB_IN_PLACE, "Use MPI_IN_PLACE."},
+    {'k', "root-rank", VMB_REQUIRED, "ROOT", "fixed:0", read_root, AT(options.root), VMB_ROOTED,
+     "fixed:RANK, or rotate for the next rank at each call."},
+    {0, "uneven", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.uneven), VMB_PEER_COUNTS,
+     "Use unequal counts and zero counts, with gaps between the blocks."},
+    {'N', "nhbr", VMB_REQUIRED, "TOPOLOGY", "cart:1:1", read_topology, AT(options.topology),
+     VMB_NEIGHBORS,
+     "cart:DIMENSIONS:RADIUS for a periodic grid, or graph:FILE with one source,destination edge "
+     "on each line."},
+    {0, "user-op", VMB_REPEATABLE, "OPS", NULL, vmb_read_user_ops, AT(options.user_ops),
+     VMB_REDUCES,
+     "Reduce with user-defined ops: a list of sum, pivot, matmul and gapped, or 'all'."},
+    {0, "strict", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.strict), VMB_REDUCES,
+     "Fail, rather than warn, if a user-defined op is called with length 0."},
+    {'t', "num-test-calls", VMB_REQUIRED, "COUNT", "0", read_test_calls, AT(options.test_calls),
+     VMB_IS_NONBLOCKING, "Cut the dummy work into this many slices, each followed by MPI_Test."},
+    {'r', "cuda-target", VMB_REQUIRED, "PLACE", "cpu", vmb_read_compute_place, AT(compute.place), 0,
+     "Where a non-blocking collective's dummy work runs: cpu, gpu or both."},
+    {'a', "array-size", VMB_REQUIRED, "COUNT", "32", vmb_read_positive, AT(compute.array_size), 0,
+     "The floats that dummy work on a GPU updates, each in a thread of its own."},
+    {0},
+};

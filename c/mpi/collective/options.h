@@ -1,0 +1,39 @@
+/* The options that only collectives have. */
+#ifndef VMB_COLLECTIVE_OPTIONS_H
+#define VMB_COLLECTIVE_OPTIONS_H
+
+#include "options/case.h"
+
+#define VMB_ROTATING_ROOT UINT64_MAX
+
+struct vmb_root_choice {
+    uint64_t rank;
+    char text[24];
+};
+
+/* A file of edges, or else a grid. */
+struct vmb_topology_choice {
+    const char *text, *file;
+    int dimensions, radius;
+};
+
+struct vmb_collective_options {
+    bool full, in_place, uneven, strict;
+    struct vmb_root_choice root;
+    struct vmb_topology_choice topology;
+    uint64_t memory_limit; /* 0 for none */
+    uint64_t test_calls;
+    unsigned user_ops; /* a bit for each of vmb_user_ops */
+};
+
+/* Its settings are a struct collective_shared. */
+extern const struct vmb_option vmb_collective_option_table[];
+extern const struct vmb_dimension vmb_form_dimension, vmb_in_place_dimension, vmb_root_dimension,
+    vmb_uneven_dimension, vmb_topology_dimension;
+
+static inline bool vmb_root_rotates(const struct vmb_case *item)
+{
+    return vmb_case_get(item, &vmb_root_dimension) == VMB_ROTATING_ROOT;
+}
+
+#endif

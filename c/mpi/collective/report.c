@@ -1,0 +1,82 @@
+/* A collective's columns, and the figures of its record. */
+#include "base/sizes.h"
+#include "instance.h"
+#include "user_ops/binding.h"
+
+#include <inttypes.h>
+
+static uint64_t elements_with_others(const struct vmb_blocks *blocks, int rank)
+{
+    uint64_t elements = 0;
+    for (size_t i = 0; i < blocks->count; i++) {
+        const struct vmb_block *block = &blocks->block[i];
+        if (block->from != rank || (block->to != rank && block->to != VMB_EVERYONE))
+            elements += block->count;
+    }
+    return elements;
+}
+
+/* Collective. What the busiest rank has to send or receive at least. */
+static double bus_bytes(const struct collective_instance *call)
+{
+    const struct vmb_comm *comm = call->context->comm;
+    const struct vmb_collective *collective = call->collective;
+    const double payload = (double)call->message.payload;
+    if (call->traits & VMB_REDUCES)
+        return payload * (collective->bus_factor ? collective->bus_factor(comm->ranks) : 1);
+    const uint64_t elements = vmb_max(elements_with_others(&call->arrangement.send, comm->rank),
+                                      elements_with_others(&call->arrangement.receive, comm->rank));
+    return (double)vmb_comm_max(comm, (int64_t)elements) * payload / (double)call->message.count;
+}
+
+static void record_ranks(const struct collective_instance *call, const struct vmb_timing *bare,
+                         struct vmb_record *fields)
+{
+    const bool is_slowest = bare->own_seconds >= bare->slowest_seconds;
+    vmb_record_real(fields, "fastest_rank_us", bare->fastest_seconds * 1e6);
+    vmb_record_real(fields, "slowest_rank_us", bare->slowest_seconds * 1e6);
+    vmb_record_integer(fields, "slowest_rank",
+                       vmb_comm_first_rank(call->context->comm, is_slowest));
+    if (!(call->traits & VMB_NO_DATA))
+        vmb_record_real(fields, "bus_bandwidth_mb_s", bus_bytes(call) / 1e6 / bare->seconds);
+}
+
+/* Starts the row with the size, if the program has one, and the main figure. */
+static void begin_row(const struct collective_instance *call, const char *title,
+                      struct vmb_result *result)
+{
+    const double figure = result->timing.seconds * 1e6;
+    if (call->traits & VMB_NO_DATA) {
+        char heading[32];
+        const int width = snprintf(heading, sizeof heading, "# %s", title);
+        vmb_row_cell(&result->columns, heading, width, "%.2f", figure);
+    } else {
+        vmb_row_key(&result->columns, "# Size", call->context->item->size);
+        vmb_row_figure(&result->columns, title, figure);
+    }
+}
+
+void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+{
+    const struct collective_instance *call = self;
+    const struct vmb_timing *bare = &timings[PASS_BARE];
+    const bool overlaps = call->arguments.form == VMB_NONBLOCKING;
+    result->timing = timings[overlaps ? PASS_OVERLAPPED : PASS_BARE];
+    result->payload = call->message.payload;
+    begin_row(call, overlaps ? "Overall(us)" : "Avg Latency(us)", result);
+    if (overlaps) {
+        collective_report_overlap(call, bare, result);
+    } else if (call->shared->options.full) {
+        vmb_row_figure(&result->columns, "Min Latency(us)", bare->fastest_seconds * 1e6);
+        vmb_row_figure(&result->columns, "Max Latency(us)", bare->slowest_seconds * 1e6);
+        vmb_row_cell(&result->columns, "Iterations", 12, "%" PRIu64, bare->iterations);
+    }
+    record_ranks(call, bare, &result->fields);
+    if (call->element.op)
+        vmb_user_op_report(call, &result->fields);
+    if (call->is_builtin) {
+        const double builtin = timings[PASS_BUILTIN].seconds;
+        vmb_record_real(&result->fields, "builtin_us", builtin * 1e6);
+        vmb_record_real(&result->fields, "ratio_to_builtin", bare->seconds / builtin);
+    }
+}

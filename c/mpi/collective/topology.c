@@ -1,0 +1,122 @@
+#include "topology.h"
+
+#include "base/heap.h"
+#include "base/pair_file.h"
+#include "base/sizes.h"
+#include "failure/activity.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define EDGES_AT_ONCE 65536
+
+static bool find_grid_neighbors(struct vmb_topology *topology,
+                                const struct vmb_topology_choice *choice,
+                                const struct vmb_comm *comm, struct vmb_error *error)
+{
+    const int dimensions = choice->dimensions, *lengths = topology->lengths;
+    topology->dimensions = dimensions;
+    PMPI_Dims_create(comm->ranks, dimensions, topology->lengths);
+    for (int d = 0; d < dimensions; d++) {
+        if (lengths[d] <= 2 * choice->radius)
+            return vmb_fail(error, VMB_USAGE,
+                            "-N (--nhbr): '%s' needs at least %d ranks along every dimension, but "
+                            "%d ranks leave one with %d; use more ranks, or graph:FILE",
+                            choice->text, 2 * choice->radius + 1, comm->ranks, lengths[d]);
+    }
+    topology->neighbors =
+        (struct vmb_neighbors){vmb_grid_neighbors(lengths, dimensions, choice->radius, comm->rank),
+                               vmb_grid_neighbors(lengths, dimensions, choice->radius, comm->rank)};
+    return true;
+}
+
+static bool read_edges(const char *path, int ranks, struct vmb_pair_list *edges,
+                       struct vmb_error *error)
+{
+    if (!vmb_read_pair_file(path, "source", "destination", edges, error))
+        return false;
+    for (const struct vmb_pair *edge = edges->pair; edge < edges->pair + edges->count; edge++) {
+        const uint64_t highest = vmb_max(edge->first, edge->second);
+        if (highest >= (uint64_t)ranks)
+            return vmb_fail_at_line(error, path, edge->line,
+                                    "'%" PRIu64 "' is not a rank; they run from 0 to %d", highest,
+                                    ranks - 1);
+    }
+    return true;
+}
+
+static void add_rank(struct vmb_ranks *ranks, uint64_t rank)
+{
+    ranks->rank = vmb_reallocate(ranks->rank, (size_t)ranks->count + 1, sizeof(int));
+    ranks->rank[ranks->count++] = (int)rank;
+}
+
+/* Rank 0 reads the file and passes it on in pieces, of which each rank keeps its own edges. */
+static bool find_graph_neighbors(struct vmb_neighbors *neighbors, const char *path,
+                                 const struct vmb_comm *comm, struct vmb_error *error)
+{
+    struct vmb_pair_list edges = {0};
+    if (comm->rank == 0)
+        read_edges(path, comm->ranks, &edges, error);
+    const bool is_read = vmb_agree(comm, error);
+    const uint64_t total = is_read ? (uint64_t)vmb_comm_max(comm, (int64_t)edges.count) : 0;
+    struct vmb_pair *room = vmb_allocate(EDGES_AT_ONCE, sizeof *room);
+    *neighbors = (struct vmb_neighbors){{vmb_allocate(1, sizeof(int)), 0},
+                                        {vmb_allocate(1, sizeof(int)), 0}};
+    for (uint64_t done = 0; done < total; done += EDGES_AT_ONCE) {
+        const uint64_t count = vmb_min(EDGES_AT_ONCE, total - done);
+        struct vmb_pair *piece = edges.pair ? edges.pair + done : room;
+        vmb_comm_broadcast(comm, piece, count * sizeof *piece, 0);
+        for (const struct vmb_pair *edge = piece; edge < piece + count; edge++) {
+            if (edge->first == (uint64_t)comm->rank)
+                add_rank(&neighbors->destinations, edge->second);
+            if (edge->second == (uint64_t)comm->rank)
+                add_rank(&neighbors->sources, edge->first);
+        }
+    }
+    free(room);
+    vmb_pair_list_free(&edges);
+    return is_read;
+}
+
+bool vmb_topology_open(struct vmb_topology *topology, const struct vmb_topology_choice *choice,
+                       const struct vmb_comm *comm, struct vmb_error *error)
+{
+    const struct vmb_ranks *in = &topology->neighbors.sources;
+    const struct vmb_ranks *out = &topology->neighbors.destinations;
+    if (choice->file ? !find_graph_neighbors(&topology->neighbors, choice->file, comm, error)
+                     : !find_grid_neighbors(topology, choice, comm, error))
+        return false;
+    const size_t most = (size_t)(in->count > out->count ? in->count : out->count) + 1;
+    int *weights = vmb_allocate(most, sizeof(int));
+    for (size_t i = 0; i < most; i++)
+        weights[i] = 1;
+    vmb_activity_call("MPI_Dist_graph_create_adjacent");
+    vmb_comm_barrier(comm);
+    const double start = MPI_Wtime();
+    MPI_Dist_graph_create_adjacent(comm->tested, in->count, in->rank, weights, out->count,
+                                   out->rank, weights, MPI_INFO_NULL, 0, &topology->comm);
+    topology->seconds = vmb_comm_reduce(comm, MPI_Wtime() - start, MPI_SUM) / comm->ranks;
+    topology->is_open = true;
+    free(weights);
+    return true;
+}
+
+void vmb_topology_print(const struct vmb_topology *topology)
+{
+    if (topology->dimensions > 0) {
+        printf("Dimensions size = ");
+        for (int d = 0; d < topology->dimensions; d++)
+            printf("%d ", topology->lengths[d]);
+        printf("\n");
+    }
+    printf("Time took to create topology graph:%.2f us.\n", topology->seconds * 1e6);
+}
+
+void vmb_topology_close(struct vmb_topology *topology)
+{
+    if (topology->is_open)
+        MPI_Comm_free(&topology->comm);
+    free(topology->neighbors.sources.rank);
+    free(topology->neighbors.destinations.rank);
+}

@@ -1,0 +1,24 @@
+/* The communicator of a neighborhood collective, from -N. */
+#ifndef VMB_COLLECTIVE_TOPOLOGY_H
+#define VMB_COLLECTIVE_TOPOLOGY_H
+
+#include "grid.h"
+#include "mpi/comm.h"
+#include "options.h"
+
+/* Starts zeroed. */
+struct vmb_topology {
+    bool is_open;
+    MPI_Comm comm;
+    struct vmb_neighbors neighbors;
+    int dimensions, lengths[VMB_MOST_DIMENSIONS]; /* of a grid */
+    double seconds;                               /* to create `comm`: the mean over ranks */
+};
+
+/* Collective. */
+bool vmb_topology_open(struct vmb_topology *topology, const struct vmb_topology_choice *choice,
+                       const struct vmb_comm *comm, struct vmb_error *error);
+void vmb_topology_print(const struct vmb_topology *topology);
+void vmb_topology_close(struct vmb_topology *topology);
+
+#endif

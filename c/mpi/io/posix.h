@@ -1,0 +1,42 @@
+/* Writes and checks the file with POSIX calls alone. A library that misplaces a write usually
+ * misplaces the read alike, so it cannot vouch for itself. */
+#ifndef VMB_IO_POSIX_H
+#define VMB_IO_POSIX_H
+
+#include "check/verdict.h"
+#include "payload.h"
+#include "placement.h"
+#include "scratch.h"
+
+#define IO_MARGIN_BYTES 256
+
+/* Opened anew for each visit: NFS shows other nodes' writes only to a later open. After a failed
+ * call, which sets `error`, the functions below do nothing. */
+struct io_posix {
+    const struct io_scratch *scratch;
+    struct vmb_error *error;
+    int descriptor;
+    unsigned char *expected, *observed;
+};
+
+struct io_posix io_posix_open(const struct io_scratch *scratch, struct vmb_error *error);
+void io_posix_close(struct io_posix *posix);
+
+uint64_t io_posix_size(struct io_posix *posix);
+void io_posix_resize(struct io_posix *posix, uint64_t size);
+
+void io_posix_write(struct io_posix *posix, const struct io_placement *placement, uint64_t rank,
+                    const struct io_payload *payload);
+void io_posix_check(struct io_posix *posix, const struct io_placement *placement, uint64_t rank,
+                    const struct io_payload *payload, struct vmb_verdict *verdict);
+
+/* Puts guard bytes in the gaps between the ranks' data, and in a margin on both sides. */
+void io_posix_guard(struct io_posix *posix, const struct io_placement *placement);
+
+/* Checks the file's size, the guards if there are any, and that all beyond them is empty. `first`
+ * is rank 0's payload, by which misplaced data is recognized. */
+void io_posix_check_rest(struct io_posix *posix, const struct io_placement *placement,
+                         const struct io_aliases *aliases, bool is_guarded,
+                         const struct io_payload *first, struct vmb_verdict *verdict);
+
+#endif

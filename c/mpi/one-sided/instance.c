@@ -1,0 +1,152 @@
+/* One case: who aims at whom, a new window, and the passes on it. */
+#include "base/heap.h"
+#include "base/sizes.h"
+#include "mpi/handles.h"
+#include "rounds.h"
+#include "synchronize.h"
+#include "window.h"
+
+#include <stdlib.h>
+
+enum buffer_kind {
+    SENT,
+    FETCHED,
+    COMPARE,
+    EXPOSED
+};
+
+static enum rma_traffic traffic_of(unsigned features, enum rma_sync sync, int ranks)
+{
+    if (features & RMA_IS_BIDIRECTIONAL)
+        return RMA_BOTH_WAYS;
+    const bool is_latency = !(features & VMB_HAS_WINDOW);
+    return is_latency && !rma_is_passive(sync) && ranks == 2 ? RMA_PING_PONG : RMA_ONE_WAY;
+}
+
+/* Everything but memory and MPI objects. */
+static struct rma_instance outline(const struct rma_settings *settings,
+                                   const struct vmb_context *context)
+{
+    const struct rma_operation *operation = context->program->definition;
+    const unsigned features = context->program->features;
+    const int rank = context->comm->rank, last = context->comm->ranks - 1;
+    const enum rma_sync sync = (enum rma_sync)vmb_case_get(context->item, &rma_sync_dimension);
+    const enum rma_traffic traffic = traffic_of(features, sync, last + 1);
+    /* Exclusive locks would make contending origins take turns, and so prove nothing. */
+    const bool is_exclusive = last == 1 && (operation->exclusive_syncs & 1U << sync);
+    return (struct rma_instance){
+        .context = context,
+        .operation = operation,
+        .window_kind = (enum rma_window_kind)vmb_case_get(context->item, &rma_window_dimension),
+        .rounds = settings->rounds,
+        .transfer = {
+            .window = MPI_WIN_NULL,
+            .sync = sync,
+            .traffic = traffic,
+            .lock_type = is_exclusive ? MPI_LOCK_EXCLUSIVE : MPI_LOCK_SHARED,
+            .rank = rank,
+            .target = rank == last ? 0 : last,
+            .is_origin = rank != last || traffic != RMA_ONE_WAY,
+            .is_target = rank == last || traffic != RMA_ONE_WAY,
+            .is_staged = context->workspace->placement.staged,
+            .target_is_read = !operation->sends,
+            .slots = rma_slots(context),
+            .op = vmb_mpi_op(context->item->op),
+        }};
+}
+
+struct vmb_needs rma_needs(const void *self, const struct vmb_context *context)
+{
+    const struct rma_instance rma = outline(self, context);
+    const uint64_t bytes = vmb_size_product(context->item->size, rma.transfer.slots);
+    const bool is_origin = rma.transfer.is_origin, is_allocated = rma.window_kind == RMA_ALLOCATE;
+    return (struct vmb_needs){.buffers = {[SENT] = {bytes, is_origin && rma.operation->sends},
+                                          [FETCHED] = {bytes, is_origin && rma.operation->fetches},
+                                          [COMPARE] = {bytes, is_origin && rma.operation->compares},
+                                          [EXPOSED] = {bytes, !is_allocated}},
+                              .other_bytes =
+                                  vmb_size_sum(is_allocated ? rma_window_bytes(&rma, bytes) : 0,
+                                               rma.transfer.slots * sizeof(MPI_Aint))};
+}
+
+static void find_peers(const struct vmb_comm *comm, struct rma_transfer *transfer)
+{
+    MPI_Group everyone;
+    MPI_Comm_group(comm->tested, &everyone);
+    if (transfer->is_origin)
+        MPI_Group_incl(everyone, 1, &transfer->target, &transfer->peers);
+    else
+        MPI_Group_excl(everyone, 1, &transfer->rank, &transfer->peers);
+    MPI_Group_free(&everyone);
+}
+
+static struct vmb_buffer part_of(const struct vmb_buffer *buffer, uint64_t bytes)
+{
+    struct vmb_buffer part = *buffer;
+    part.bytes = part.data ? bytes : 0;
+    return part;
+}
+
+static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+{
+    struct rma_instance *rma = self;
+    const struct vmb_case *item = rma->context->item;
+    struct vmb_verdict *verdict = rma->context->verdict;
+    const double ways = rma->transfer.traffic == RMA_ONE_WAY ? 1 : 2;
+    result->timing = timings[RMA_TIMED];
+    result->payload = rma->transfer.message.payload;
+    result->operations_per_iteration = ways;
+    if (rma->context->program->features & VMB_HAS_WINDOW)
+        result->bytes_per_iteration = ways * (double)(result->payload * rma->transfer.slots);
+    vmb_record_take(&result->fields, &rma->fields);
+
+    /* Libraries disagree on how a pair's padding travels in a one-sided reduction. */
+    if (verdict->outcome == VMB_FAILED && vmb_type_is_padded_pair(item->type) &&
+        (item->op == VMB_OP_MAXLOC || item->op == VMB_OP_MINLOC))
+        verdict->outcome = VMB_WARNING;
+}
+
+static void destroy(void *self)
+{
+    struct rma_instance *rma = self;
+    rma_free_window(rma);
+    MPI_Group_free(&rma->transfer.peers);
+    vmb_message_close(&rma->transfer.message);
+    free(rma->transfer.displacement);
+}
+
+void rma_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
+{
+    struct rma_instance *rma = vmb_allocate(1, sizeof *rma);
+    struct rma_transfer *transfer = &rma->transfer;
+    const struct vmb_case *item = context->item;
+    *rma = outline(self, context);
+    const bool contends = context->comm->ranks > 2;
+    const struct vmb_pass *alone = contends && rma->operation->fetches ? &rma_alone_pass : NULL;
+    *instance = (struct vmb_instance){
+        .self = rma,
+        .pass = {[RMA_FRESH_BEFORE] = &rma_fresh_pass,
+                 [RMA_ALONE_BEFORE] = alone,
+                 [RMA_TIMED] = &rma_timed_pass,
+                 [RMA_FRESH_AFTER] = &rma_fresh_pass,
+                 [RMA_ALONE_AFTER] = alone,
+                 [RMA_CONTENTION] = contends ? rma->operation->contention : NULL},
+        .timing_ranks = context->comm->ranks - 1,
+        .skipped = vmb_message_open(&transfer->message, &context->settings->derived, item->type,
+                                    item->count),
+        .report = report,
+        .destroy = destroy};
+    find_peers(context->comm, transfer);
+    if (instance->skipped)
+        return;
+#ifndef HAVE_MPI_PUT_C
+    vmb_message_fit_int(&transfer->message);
+#endif
+    const uint64_t bytes = transfer->message.span * transfer->slots;
+    transfer->sent = part_of(context->buffers[SENT], bytes);
+    transfer->fetched = part_of(context->buffers[FETCHED], bytes);
+    transfer->compare = part_of(context->buffers[COMPARE], bytes);
+    transfer->exposed = part_of(context->buffers[EXPOSED], bytes);
+    transfer->displacement = vmb_allocate(transfer->slots, sizeof *transfer->displacement);
+    rma_create_window(rma, bytes);
+}

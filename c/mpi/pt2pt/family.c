@@ -1,0 +1,85 @@
+/* Which cases the point-to-point programs have, and what they print above their tables. */
+#include "instance.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define WIDEST_VARIED_WINDOW 128
+
+static void vary_window(struct vmb_case_list *cases)
+{
+    const struct vmb_case_list plain = *cases;
+    *cases = (struct vmb_case_list){0};
+    for (unsigned window = 1; window <= WIDEST_VARIED_WINDOW; window *= 2) {
+        for (struct vmb_case *item = plain.item; item < plain.item + plain.count; item++) {
+            vmb_case_set(item, &pt2pt_window_dimension, window);
+            snprintf(item->heading, sizeof item->heading, "Window size: %u", window);
+            vmb_case_list_add(cases, item);
+        }
+    }
+    free(plain.item);
+}
+
+static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *error)
+{
+    struct pt2pt_settings *settings = self;
+    const unsigned features = plan->program->features;
+    const uint64_t window = plan->settings.window_size;
+    for (size_t i = 0; (features & VMB_HAS_WINDOW) && i < plan->cases.count; i++)
+        vmb_case_set(&plan->cases.item[i], &pt2pt_window_dimension, window);
+    if (vmb_command_has(&plan->command, "window-size"))
+        settings->varies_window = false;
+    if (settings->varies_window)
+        vary_window(&plan->cases);
+    if ((features & PT2PT_IS_PERSISTENT) && plan->settings.check.enabled &&
+        window > PT2PT_REPLY_TAG)
+        return vmb_fail(error, VMB_USAGE,
+                        "-W (--window-size): '%" PRIu64 "' is more than the %d persistent requests "
+                        "that -c can tell apart by their tags",
+                        window, PT2PT_REPLY_TAG);
+    return true;
+}
+
+static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *error)
+{
+    struct pt2pt_settings *settings = self;
+    if (settings->pairs == 0)
+        settings->pairs = (uint64_t)ranks / 2;
+    for (size_t i = 0; i < plan->cases.count; i++)
+        vmb_case_set(&plan->cases.item[i], &pt2pt_pairs_dimension, settings->pairs);
+    return settings->pairs <= (uint64_t)ranks / 2 ||
+           vmb_fail(error, VMB_USAGE, "-p (--num-pairs): '%" PRIu64 "', but %d ranks make %d",
+                    settings->pairs, ranks, ranks / 2);
+}
+
+static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)
+{
+    const struct pt2pt_settings *settings = self;
+    const bool has_rate = plan->program->features & PT2PT_HAS_RATE;
+    (void)ranks;
+    if (!is_first)
+        return;
+    if (!has_rate)
+        printf("\n");
+    vmb_print_title(plan);
+    if (!has_rate)
+        return;
+    printf("# [ pairs: %" PRIu64 " ] [ window size: ", settings->pairs);
+    if (settings->varies_window)
+        printf("varied ]\n");
+    else
+        printf("%" PRIu64 " ]\n", plan->settings.window_size);
+}
+
+const struct vmb_family pt2pt_family = {
+    .name = "pt2pt",
+    .traits = (const char *const[]){"pairs", "rate", "persistent", NULL},
+    .options = pt2pt_options,
+    .size = sizeof(struct pt2pt_settings),
+    .sides = VMB_HALVES,
+    .plan = plan_cases,
+    .fit = fit,
+    .needs = pt2pt_needs,
+    .create = pt2pt_create,
+    .print_heading = print_heading,
+};

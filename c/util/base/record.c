@@ -1,0 +1,155 @@
+#include "base/record.h"
+
+#include "base/heap.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Takes over `value`. */
+static void add_field(struct vmb_record *record, const char *name, struct vmb_text value,
+                      bool is_text)
+{
+    struct vmb_text name_copy = {0};
+    vmb_text_add(&name_copy, "%s", name);
+    record->field = vmb_reallocate(record->field, record->count + 1, sizeof *record->field);
+    record->field[record->count++] = (struct vmb_field){name_copy.chars, value.chars, is_text};
+}
+
+void vmb_record_text(struct vmb_record *record, const char *name, const char *text)
+{
+    struct vmb_text value = {0};
+    vmb_text_add(&value, "%s", text ? text : "null");
+    add_field(record, name, value, text != NULL);
+}
+
+void vmb_record_integer(struct vmb_record *record, const char *name, int64_t number)
+{
+    struct vmb_text value = {0};
+    vmb_text_add(&value, "%" PRId64, number);
+    add_field(record, name, value, false);
+}
+
+void vmb_record_real(struct vmb_record *record, const char *name, double number)
+{
+    struct vmb_text value = {0};
+    if (isfinite(number))
+        vmb_text_add(&value, "%.9g", number);
+    else
+        vmb_text_add(&value, "null");
+    add_field(record, name, value, false);
+}
+
+void vmb_record_flag(struct vmb_record *record, const char *name, bool flag)
+{
+    struct vmb_text value = {0};
+    vmb_text_add(&value, "%s", flag ? "true" : "false");
+    add_field(record, name, value, false);
+}
+
+void vmb_record_list(struct vmb_record *record, const char *name, char *const *texts, size_t count)
+{
+    struct vmb_text value = {0};
+    vmb_text_add(&value, "[");
+    for (size_t i = 0; i < count; i++) {
+        vmb_text_add(&value, "%s", i ? "," : "");
+        vmb_json_string(texts[i], &value);
+    }
+    vmb_text_add(&value, "]");
+    add_field(record, name, value, false);
+}
+
+void vmb_record_array(struct vmb_record *record, const char *name, struct vmb_record *from,
+                      size_t count)
+{
+    struct vmb_text value = {0};
+    vmb_text_add(&value, "[");
+    for (size_t i = 0; i < count; i++) {
+        vmb_text_add(&value, "%s", i ? "," : "");
+        vmb_record_json(&from[i], &value);
+        vmb_record_free(&from[i]);
+    }
+    vmb_text_add(&value, "]");
+    add_field(record, name, value, false);
+}
+
+void vmb_record_nest(struct vmb_record *record, const char *name, struct vmb_record *from)
+{
+    struct vmb_text value = {0};
+    vmb_record_json(from, &value);
+    add_field(record, name, value, false);
+    vmb_record_free(from);
+}
+
+void vmb_record_take(struct vmb_record *record, struct vmb_record *from)
+{
+    record->field =
+        vmb_reallocate(record->field, record->count + from->count, sizeof *record->field);
+    for (size_t i = 0; i < from->count; i++)
+        record->field[record->count++] = from->field[i];
+    from->count = 0;
+    vmb_record_free(from);
+}
+
+void vmb_record_free(struct vmb_record *record)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        free(record->field[i].name);
+        free(record->field[i].value);
+    }
+    free(record->field);
+    *record = (struct vmb_record){0};
+}
+
+void vmb_record_json(const struct vmb_record *record, struct vmb_text *json)
+{
+    vmb_text_add(json, "{");
+    for (size_t i = 0; i < record->count; i++) {
+        const struct vmb_field *field = &record->field[i];
+        vmb_text_add(json, "%s", i ? "," : "");
+        vmb_json_string(field->name, json);
+        vmb_text_add(json, ":");
+        if (field->is_text)
+            vmb_json_string(field->value, json);
+        else
+            vmb_text_add(json, "%s", field->value);
+    }
+    vmb_text_add(json, "}");
+}
+
+/* The length of the well-formed UTF-8 sequence at `c` (RFC 3629, section 4), or 0. */
+static size_t utf8_length(const unsigned char *c)
+{
+    if (*c < 0x80)
+        return 1;
+    if (*c < 0xc2 || *c > 0xf4)
+        return 0;
+    const size_t length = *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
+    const unsigned lowest = *c == 0xe0 ? 0xa0 : *c == 0xf0 ? 0x90 : 0x80;
+    const unsigned highest = *c == 0xed ? 0x9f : *c == 0xf4 ? 0x8f : 0xbf;
+    if (c[1] < lowest || c[1] > highest)
+        return 0;
+    for (size_t i = 2; i < length; i++) {
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+    }
+    return length;
+}
+
+void vmb_json_string(const char *text, struct vmb_text *json)
+{
+    vmb_text_add(json, "\"");
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        const size_t length = utf8_length(c);
+        if (length == 0)
+            vmb_text_add(json, "\\ufffd");
+        else if (*c == '"' || *c == '\\')
+            vmb_text_add(json, "\\%c", *c);
+        else if (*c < 0x20)
+            vmb_text_add(json, "\\u%04x", *c);
+        else
+            vmb_text_add_bytes(json, (const char *)c, length);
+        c += length ? length : 1;
+    }
+    vmb_text_add(json, "\"");
+}

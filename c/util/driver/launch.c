@@ -1,0 +1,49 @@
+#include "driver/launch.h"
+
+#include "driver/queries.h"
+#include "driver/sweep.h"
+#include "failure/activity.h"
+#include "failure/events.h"
+#include "failure/handlers.h"
+
+/* Even a refused command starts MPI, so that one rank explains and all exit alike. */
+void vmb_launch_start(struct vmb_job *job, struct vmb_task *task, long command)
+{
+    const struct vmb_settings *settings = &task->plan.settings;
+    if (task->error.status == VMB_OK)
+        vmb_accelerator_take_device(&task->plan.accelerator, &task->error);
+    vmb_activity_rank(vmb_launcher_rank());
+    vmb_activity_command(task->plan.program->name, command, settings->timeout, settings->events);
+    vmb_activity_call("MPI_Init");
+    vmb_ending_start(&task->error);
+    vmb_watch_deadline(&task->error);
+    vmb_job_start(job, settings->session, &task->error);
+    vmb_activity_rank(job->world.rank);
+    vmb_activity_call("set-up");
+    vmb_catch_mpi_errors(&job->world);
+    vmb_catch_crashes();
+}
+
+int vmb_launch_finish(struct vmb_job *job, struct vmb_task *task)
+{
+    vmb_task_free(task);
+    vmb_activity_call("MPI_Finalize");
+    if (job) {
+        vmb_job_finish(job);
+        vmb_tell("finalized");
+    }
+    return (int)task->error.status;
+}
+
+int vmb_run_program(const struct vmb_program *program, int argc, char **argv)
+{
+    struct vmb_task task;
+    struct vmb_job job = {0};
+    vmb_task_read(&task, program, argc, argv);
+    if (vmb_answer_query(&task, vmb_launcher_rank() == 0))
+        return vmb_launch_finish(NULL, &task);
+    vmb_task_plan(&task);
+    vmb_launch_start(&job, &task, 0);
+    vmb_sweep(&task, &job);
+    return vmb_launch_finish(&job, &task);
+}

@@ -1,0 +1,106 @@
+/* What a program and its family give the driver, and what the driver hands them. */
+#ifndef VMB_DRIVER_PROGRAM_H
+#define VMB_DRIVER_PROGRAM_H
+
+#include "check/verdict.h"
+#include "driver/accelerator.h"
+#include "measure/loop.h"
+#include "memory/buffer.h"
+#include "options/case.h"
+
+enum vmb_rows {
+    VMB_ROW_PER_SIZE,
+    VMB_ROW_OF_ONE_ELEMENT,
+    VMB_ROW_WITHOUT_SIZE,
+};
+
+/* An entry of the catalogue. Its symbol is its name. */
+struct vmb_program {
+    const char *name;
+    const char *title;         /* '@' marks the place of the accelerator's tag */
+    const char *call;          /* the MPI function under test */
+    const char *operation;     /* the same for all forms of one operation: "allreduce" */
+    const char *latency_title; /* of the column; NULL for "Avg Latency(us)" */
+    const struct vmb_family *family;
+    const void *definition; /* of the operation, in the family's terms */
+    unsigned features;      /* enum vmb_feature, and the family's traits */
+    unsigned ops;           /* VMB_OP_BIT()s. Without VMB_HAS_OPS, none or the one it always uses */
+    int fewest_ranks, most_ranks; /* 0 for no limit */
+    enum vmb_rows rows;
+    uint64_t usual_largest_size;
+    const struct vmb_option_value *defaults;
+    bool hides_default_type;    /* no Datatype line unless -T is given */
+    bool ignores_bad_arguments; /* with a warning: harnesses give all programs the same options */
+};
+
+/* One command, read and turned into cases. That takes no MPI. */
+struct vmb_plan {
+    const struct vmb_program *program;
+    struct vmb_command command;
+    struct vmb_settings settings;
+    struct vmb_accelerator accelerator;
+    struct vmb_case_list cases;
+    struct vmb_error warning; /* for rank 0 to print */
+};
+
+#define VMB_BUFFER_KINDS 4
+
+/* The memory of one rank in one case. It must not shrink as the size grows. */
+struct vmb_needs {
+    struct {
+        uint64_t bytes, copies;
+    } buffers[VMB_BUFFER_KINDS];
+    uint64_t other_bytes; /* that the instance or MPI allocates */
+};
+
+/* All that an instance sees. */
+struct vmb_context {
+    const struct vmb_program *program;
+    const struct vmb_settings *settings;
+    const struct vmb_case *item;
+    const struct vmb_comm *comm;
+    double start_seconds; /* that this rank spent in starting MPI */
+    struct vmb_workspace *workspace;
+    /* The copies of each kind, or one zeroed buffer. They are allocated once, for the largest case,
+     * and belong to the instance while it lives. */
+    struct vmb_buffer *buffers[VMB_BUFFER_KINDS];
+    struct vmb_verdict *verdict;
+    struct vmb_error *error; /* this rank's; the driver has the ranks agree after each hook */
+};
+
+/* A way to make instances. `self` is the family's own: `size` zeroed bytes for each command, which
+ * its options fill. Only `create` is required. */
+struct vmb_family {
+    const char *name;
+    const char *const *traits; /* the names of the features from VMB_FIRST_FAMILY_FEATURE on */
+    const struct vmb_option *options;
+    size_t size;
+    enum vmb_sides sides;
+
+    /* Without MPI. The first checks the options, and replaces or refines the cases of type, op and
+     * size. The second fits them to a rank count. */
+    bool (*plan)(void *self, struct vmb_plan *plan, struct vmb_error *error);
+    bool (*fit)(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *error);
+
+    /* Collective. Takes what all cases share, besides buffers. */
+    bool (*open)(void *self, const struct vmb_plan *plan, const struct vmb_comm *comm,
+                 struct vmb_error *error);
+    void (*close)(void *self); /* always, so maybe without `open` or MPI */
+    /* The context has no buffers and no verdict yet. */
+    struct vmb_needs (*needs)(const void *self, const struct vmb_context *context);
+    /* Collective. The context outlives the instance. */
+    void (*create)(void *self, const struct vmb_context *context, struct vmb_instance *instance);
+
+    /* Rank 0. The lines above each table's datatype. By default an empty line and the title, once.
+     */
+    void (*print_heading)(const void *self, const struct vmb_plan *plan, int ranks, bool is_first);
+    /* Rank 0. For a program without a table, in place of heading and row. */
+    void (*print_result)(const struct vmb_plan *plan, int ranks, const struct vmb_result *result);
+    /* Collective, after the last row. `outcomes` counts this rank's own, by enum vmb_outcome. */
+    void (*summarize)(const struct vmb_plan *plan, const struct vmb_comm *comm,
+                      const size_t *outcomes);
+};
+
+void vmb_print_title(const struct vmb_plan *plan);
+
+#endif

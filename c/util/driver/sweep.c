@@ -1,0 +1,231 @@
+#include "driver/sweep.h"
+
+#include "driver/buffers.h"
+#include "driver/rows.h"
+#include "failure/activity.h"
+#include "failure/events.h"
+#include "failure/handlers.h"
+#include "report/description.h"
+#include "report/mismatch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct sweep {
+    struct vmb_task *task;
+    struct vmb_context context; /* without a case and a verdict */
+    struct vmb_workspace workspace;
+    struct vmb_needs allocated;
+    struct vmb_output output;
+    const struct vmb_case *last_row;
+    const char *skip_reason;
+    long results;
+    size_t failures, own_outcomes[VMB_FAILED + 1];
+};
+
+static bool agree(const struct sweep *sweep)
+{
+    return vmb_agree(sweep->context.comm, sweep->context.error);
+}
+
+static void open_workspace(struct sweep *sweep)
+{
+    const struct vmb_context *context = &sweep->context;
+    struct vmb_placement placement;
+    if (vmb_accelerator_place(&sweep->task->plan.accelerator, context->program->name, context->comm,
+                              &placement, context->error) &&
+        vmb_workspace_open(&sweep->workspace, placement, context->error))
+        vmb_task_fit(sweep->task, context->comm->ranks);
+}
+
+static void open_family(struct sweep *sweep)
+{
+    struct vmb_task *task = sweep->task;
+    const struct vmb_family *family = task->plan.program->family;
+    if (family->open)
+        family->open(task->family, &task->plan, sweep->context.comm, &task->error);
+}
+
+static void open_buffers(struct sweep *sweep)
+{
+    if (vmb_check_memory(sweep->task, &sweep->context, &sweep->allocated))
+        vmb_allocate_buffers(&sweep->context, &sweep->allocated);
+}
+
+static void open_log_folder(struct sweep *sweep)
+{
+    const char *folder = sweep->context.settings->check.log_folder;
+    if (folder && sweep->context.comm->rank == 0)
+        vmb_make_log_folder(folder, sweep->context.error);
+}
+
+static void open_output(struct sweep *sweep)
+{
+    const struct vmb_context *context = &sweep->context;
+    const struct vmb_plan *plan = &sweep->task->plan;
+    /* Asked of rank 0 alone, whose command decides. */
+    if (vmb_comm_first_rank(context->comm, plan->settings.output != NULL) != 0)
+        return;
+    struct vmb_record description = {0};
+    struct vmb_text device = {0};
+    vmb_accelerator_describe_device(&plan->accelerator, sweep->workspace.placement.memory, &device);
+    vmb_describe_run(plan->program->name, &plan->command, context->comm, device.chars,
+                     &description);
+    vmb_text_free(&device);
+    if (context->comm->rank == 0)
+        vmb_output_open(&sweep->output, plan->settings.output, context->error);
+    vmb_output_write(&sweep->output, &description, context->error);
+}
+
+static void print_warnings(const struct vmb_plan *plan)
+{
+    if (plan->warning.status != VMB_OK)
+        vmb_diagnose(plan->program->name, "warning: %s", plan->warning.message);
+    if (plan->settings.check.ignored)
+        vmb_diagnose(plan->program->name, "warning: '%s' after -c is ignored, as OMB ignores it",
+                     plan->settings.check.ignored);
+    if (plan->command.ignored.status != VMB_OK)
+        vmb_diagnose(plan->program->name, "warning: ignored: %s", plan->command.ignored.message);
+}
+
+/* The output comes last, so that a refused command leaves an earlier file as it was. */
+static bool set_up(struct sweep *sweep)
+{
+    void (*const steps[])(struct sweep *) = {open_workspace, open_family, open_buffers,
+                                             open_log_folder, open_output};
+    bool agreed = agree(sweep);
+    for (size_t i = 0; agreed && i < VMB_LENGTH(steps); i++) {
+        steps[i](sweep);
+        agreed = agree(sweep);
+    }
+    if (agreed && sweep->context.comm->rank == 0)
+        print_warnings(&sweep->task->plan);
+    return agreed;
+}
+
+/* Returns NULL, or why the case was skipped. */
+static const char *measure(const struct sweep *sweep, const struct vmb_context *context,
+                           struct vmb_timing *timings, struct vmb_result *result)
+{
+    struct vmb_instance instance = {0};
+    context->program->family->create(sweep->task->family, context, &instance);
+    if (agree(sweep) && !instance.skipped) {
+        vmb_run_passes(&instance, context->comm, context->settings, context->item->size, timings);
+        instance.report(instance.self, timings, result);
+    }
+    if (instance.destroy)
+        instance.destroy(instance.self);
+    free(instance.self);
+    return instance.skipped;
+}
+
+static void judge(struct sweep *sweep, const struct vmb_context *context)
+{
+    struct vmb_verdict *verdict = context->verdict;
+    const char *log_folder = context->settings->check.log_folder;
+    verdict->mismatch.rank = context->comm->rank;
+    if (!verdict->mismatch.call[0])
+        snprintf(verdict->mismatch.call, sizeof verdict->mismatch.call, "%s",
+                 context->program->call);
+    if (verdict->outcome >= VMB_WARNING && log_folder)
+        vmb_log_mismatch(log_folder, context->item, verdict, context->error);
+    sweep->own_outcomes[verdict->outcome]++;
+    vmb_merge_verdicts(context->comm, verdict);
+    sweep->failures += verdict->outcome == VMB_FAILED;
+}
+
+static bool run_case(struct sweep *sweep, const struct vmb_case *item)
+{
+    struct vmb_text label = {0};
+    vmb_case_label(item, &label);
+    vmb_activity_case(label.chars, (long)item->number, item->size);
+    vmb_activity_call(sweep->context.program->call);
+    vmb_text_free(&label);
+
+    struct vmb_verdict verdict = {0};
+    struct vmb_timing timings[VMB_MOST_PASSES] = {0};
+    struct vmb_result result = {0};
+    struct vmb_context context = sweep->context;
+    context.item = item;
+    context.verdict = &verdict;
+    const char *skipped = measure(sweep, &context, timings, &result);
+    if (agree(sweep)) {
+        judge(sweep, &context);
+        if (context.comm->rank == 0 && !skipped)
+            vmb_print_row(sweep->task, &context, sweep->last_row, &result);
+        if (context.comm->rank == 0)
+            vmb_write_result(&sweep->task->plan, &context, skipped, &result, &sweep->output);
+        sweep->results++;
+        sweep->skip_reason = skipped;
+        sweep->last_row = skipped ? sweep->last_row : item;
+    }
+    for (size_t i = 0; i < VMB_MOST_PASSES; i++) {
+        vmb_samples_free(&timings[i].batches);
+        vmb_samples_free(&timings[i].calls);
+    }
+    vmb_row_free(&result.columns);
+    vmb_record_free(&result.fields);
+    return agree(sweep);
+}
+
+static void run_cases(struct sweep *sweep)
+{
+    const struct vmb_plan *plan = &sweep->task->plan;
+    const struct vmb_comm *comm = sweep->context.comm;
+    const bool goes_on =
+        plan->settings.keep_going || (plan->program->features & VMB_HAS_PLAIN_CHECK);
+    for (size_t i = 0; i < plan->cases.count && (goes_on || sweep->failures == 0); i++) {
+        if (!run_case(sweep, &plan->cases.item[i]))
+            return;
+    }
+    vmb_activity_case("", VMB_NO_NUMBER, 0);
+    if (plan->program->family->summarize)
+        plan->program->family->summarize(plan, comm, sweep->own_outcomes);
+    if (!sweep->last_row) {
+        vmb_fail(sweep->context.error, VMB_USAGE, "nothing was measured: %s", sweep->skip_reason);
+    } else if (sweep->failures > 0) {
+        if (!goes_on && comm->rank == 0)
+            printf("DATA VALIDATION ERROR: %s exited with status 1 on message size %" PRIu64 ".\n",
+                   plan->command.argv[0], sweep->last_row->size);
+        vmb_fail(sweep->context.error, VMB_INVALID, "validation failed in %zu %s", sweep->failures,
+                 sweep->failures == 1 ? "case" : "cases");
+    }
+}
+
+static void end_output(void *output, const struct vmb_error *outcome)
+{
+    vmb_output_end(output, outcome->status, outcome->message, &(struct vmb_error){0});
+}
+
+void vmb_conclude(const char *program, int rank, const struct vmb_error *outcome, long results)
+{
+    if (rank == 0 && outcome->status != VMB_OK)
+        vmb_diagnose(program, "%s", outcome->message);
+    vmb_tell_end(outcome, results);
+}
+
+void vmb_sweep(struct vmb_task *task, const struct vmb_job *job)
+{
+    struct vmb_error *error = &task->error;
+    struct sweep sweep = {.task = task,
+                          .context = {.program = task->plan.program,
+                                      .settings = &task->plan.settings,
+                                      .comm = &job->world,
+                                      .start_seconds = job->start_seconds,
+                                      .workspace = &sweep.workspace,
+                                      .error = error}};
+    vmb_tell("progress");
+    vmb_on_mpi_error(task->plan.settings.check.enabled ? VMB_INVALID : VMB_RUNTIME, end_output,
+                     &sweep.output);
+    if (set_up(&sweep))
+        run_cases(&sweep);
+    vmb_activity_case("", VMB_NO_NUMBER, 0);
+    vmb_flush_stdout(error);
+    vmb_output_end(&sweep.output, error->status, error->message, error);
+    vmb_on_mpi_error(task->plan.settings.check.enabled ? VMB_INVALID : VMB_RUNTIME, NULL, NULL);
+    vmb_activity_call("clean-up");
+    vmb_release_buffers(&sweep.context, &sweep.allocated);
+    vmb_workspace_close(&sweep.workspace);
+    agree(&sweep);
+    vmb_conclude(task->plan.program->name, job->world.rank, error, sweep.results);
+}

@@ -1,0 +1,129 @@
+#include "failure/events.h"
+
+#include "failure/activity.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define LONGEST_EVENT_TEXT 600 /* srun --label breaks lines at 1 KiB */
+
+/* Built by hand, since a signal handler may use neither stdio nor the heap. */
+struct line {
+    char chars[sizeof(struct vmb_error){0}.message];
+    size_t length;
+};
+
+static void add(struct line *line, const char *text)
+{
+    while (*text && line->length + 2 < sizeof line->chars)
+        line->chars[line->length++] = *text++;
+}
+
+static void add_number(struct line *line, long number)
+{
+    char digits[24] = "", *first = digits + sizeof digits - 1;
+    do {
+        *--first = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    add(line, first);
+}
+
+static void add_name(struct line *line, const char *name)
+{
+    add(line, ",\"");
+    add(line, name);
+    add(line, "\":");
+}
+
+static void add_number_field(struct line *line, const char *name, long number)
+{
+    add_name(line, name);
+    if (number == VMB_NO_NUMBER)
+        add(line, "null");
+    else
+        add_number(line, number);
+}
+
+/* Bytes outside ASCII become '?', since the text may be cut anywhere. */
+static void add_text_field(struct line *line, const char *name, const char *text)
+{
+    add_name(line, name);
+    add(line, "\"");
+    for (const size_t end = line->length + LONGEST_EVENT_TEXT; *text && line->length < end;
+         text++) {
+        const char plain[] = {*text, '\0'};
+        const unsigned char byte = (unsigned char)*text;
+        add(line, byte == '"' || byte == '\\' ? "\\" : "");
+        add(line, byte < ' ' ? " " : byte > '~' ? "?" : plain);
+    }
+    add(line, "\"");
+}
+
+static void send_line(struct line *line, int descriptor)
+{
+    line->chars[line->length++] = '\n';
+    const ssize_t written = write(descriptor, line->chars, line->length);
+    (void)written; /* there is nowhere left to report a failure */
+}
+
+static struct line begin_event(const char *name)
+{
+    struct line event = {0};
+    add(&event, "#vmb-event {\"event\":\"");
+    add(&event, name);
+    add(&event, "\"");
+    add_number_field(&event, "command", vmb_activity()->command);
+    add_number_field(&event, "case", vmb_activity()->case_number);
+    return event;
+}
+
+static void send_event(struct line *event, bool speaks)
+{
+    add(event, "}");
+    if (speaks && vmb_activity()->sends_events)
+        send_line(event, STDOUT_FILENO);
+}
+
+void vmb_tell(const char *name)
+{
+    struct line event = begin_event(name);
+    send_event(&event, vmb_activity()->rank == 0);
+}
+
+void vmb_tell_end(const struct vmb_error *outcome, long results)
+{
+    struct line event = begin_event("end");
+    add_number_field(&event, "results", results);
+    add_number_field(&event, "status", outcome->status);
+    add_text_field(&event, "message", outcome->message);
+    send_event(&event, vmb_activity()->rank == 0);
+}
+
+struct vmb_error vmb_tell_abort(const char *kind, int status, const char *what, const char *detail)
+{
+    const struct vmb_activity *activity = vmb_activity();
+    struct line message = {0}, diagnostic = {0}, event = begin_event("abort");
+    const char *const parts[] = {
+        ": ",   what, " in ", activity->call, activity->case_text, detail ? ": " : NULL,
+        detail, NULL};
+    add(&message, "rank ");
+    add_number(&message, activity->rank);
+    for (const char *const *part = parts; *part; part++)
+        add(&message, *part);
+
+    add_text_field(&event, "kind", kind);
+    add_number_field(&event, "rank", activity->rank);
+    add_text_field(&event, "call", activity->call);
+    add_number_field(&event, "status", status);
+    add_text_field(&event, "message", message.chars);
+    send_event(&event, true);
+    add(&diagnostic, activity->program);
+    add(&diagnostic, ": ");
+    add(&diagnostic, message.chars);
+    send_line(&diagnostic, STDERR_FILENO);
+
+    struct vmb_error error = {.status = (enum vmb_status)status};
+    memcpy(error.message, message.chars, sizeof error.message);
+    return error;
+}

@@ -1,0 +1,103 @@
+/* MPI errors and a full heap. Both happen on the thread that calls MPI, so MPI_Abort is allowed,
+ * and needed: srun would let the other ranks run on after a plain exit. */
+#include "failure/activity.h"
+#include "failure/events.h"
+#include "failure/handlers.h"
+#include "memory/available.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* MPI's error handlers take no argument of ours. */
+static struct {
+    MPI_Comm world;
+    enum vmb_status status;
+    vmb_last_record *last_record;
+    void *context;
+} on_error = {.status = VMB_RUNTIME};
+
+/* The first abort gives the job its status, so a rank that is out of memory goes ahead of those
+ * that only met the consequences. */
+static _Noreturn void abort_job(enum vmb_status status, bool is_out_of_memory)
+{
+    vmb_clean_up(true);
+    vmb_linger(is_out_of_memory ? 100 : 300);
+    MPI_Abort(on_error.world, (int)status);
+    vmb_end_process(status);
+}
+
+static void on_full_heap(void)
+{
+    vmb_arm(VMB_RUNTIME);
+    vmb_tell_abort("memory", VMB_RUNTIME, "out of memory", NULL);
+    abort_job(VMB_RUNTIME, true);
+}
+
+static void on_mpi_error(int code)
+{
+    const struct vmb_activity *activity = vmb_activity();
+    char text[MPI_MAX_ERROR_STRING] = "", what[96] = "MPI error";
+    int length = 0, error_class = MPI_ERR_UNKNOWN;
+    MPI_Error_string(code, text, &length);
+    MPI_Error_class(code, &error_class);
+    /* Few libraries answer MPI_ERR_NO_MEM, and a full node is not the library's fault. */
+    const char *shortage =
+        vmb_memory_short_of(activity->case_size, strcmp(activity->call, "MPI_Win_allocate") == 0);
+    if (!shortage && error_class == MPI_ERR_NO_MEM)
+        shortage = "in the library";
+    if (shortage)
+        snprintf(what, sizeof what, "out of memory %s: MPI error", shortage);
+    const bool is_unsupported = error_class == MPI_ERR_UNSUPPORTED_OPERATION;
+    const enum vmb_status status = is_unsupported ? VMB_UNSUPPORTED
+                                   : shortage     ? VMB_RUNTIME
+                                                  : on_error.status;
+    vmb_arm(status);
+    const struct vmb_error error = vmb_tell_abort(is_unsupported ? "unsupported"
+                                                  : shortage     ? "memory"
+                                                                 : "error",
+                                                  status, what, text);
+    if (on_error.last_record)
+        on_error.last_record(on_error.context, &error);
+    abort_job(status, shortage != NULL);
+}
+
+static void on_comm_error(MPI_Comm *comm, int *code, ...)
+{
+    (void)comm;
+    on_mpi_error(*code);
+}
+
+static void on_window_error(MPI_Win *window, int *code, ...)
+{
+    (void)window;
+    on_mpi_error(*code);
+}
+
+void vmb_catch_mpi_errors(const struct vmb_comm *comm)
+{
+    MPI_Errhandler handler;
+    on_error.world = comm->tested;
+    MPI_Comm_create_errhandler(on_comm_error, &handler);
+    MPI_Comm_set_errhandler(comm->tested, handler);
+    MPI_Comm_set_errhandler(comm->harness, handler);
+    if (comm->tested == MPI_COMM_WORLD) /* where MPI 4 raises the errors of datatype calls */
+        MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+    MPI_Errhandler_free(&handler);
+    at_quick_exit(on_full_heap);
+}
+
+void vmb_catch_window_errors(MPI_Win window)
+{
+    MPI_Errhandler handler;
+    MPI_Win_create_errhandler(on_window_error, &handler);
+    MPI_Win_set_errhandler(window, handler);
+    MPI_Errhandler_free(&handler);
+}
+
+void vmb_on_mpi_error(enum vmb_status status, vmb_last_record *last_record, void *context)
+{
+    on_error.status = status;
+    on_error.last_record = last_record;
+    on_error.context = context;
+}

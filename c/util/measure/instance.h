@@ -1,0 +1,53 @@
+/* An instance: one case made real on one communicator. A family makes it, and the loop runs it. */
+#ifndef VMB_MEASURE_INSTANCE_H
+#define VMB_MEASURE_INSTANCE_H
+
+#include "data/pattern.h"
+#include "report/result.h"
+
+enum vmb_clock {
+    VMB_UNTIMED,        /* rounds of one iteration, which run only under -c */
+    VMB_TIME_EACH_CALL, /* every iteration is a round, and a timed span */
+    VMB_TIME_BATCHES,   /* the whole loop is one round, and the clock is read between batches */
+};
+
+struct vmb_span {
+    double start, end; /* by MPI_Wtime() */
+    bool counts;       /* false in a warm-up */
+};
+
+/* A series of like rounds. In each, the loop calls `prepare`, lines the ranks up, times `run` and,
+ * under -c, calls `verify`. All ranks make the same calls. Only `run` is required. */
+struct vmb_pass {
+    enum vmb_clock clock;
+    /* First, with the timings of the earlier passes. Returns the rounds of an untimed pass, which
+     * is 1 without this hook; for a timed one, 0 leaves it out. */
+    uint64_t (*enter)(void *self, const struct vmb_timing *earlier);
+    void (*prepare)(void *self, struct vmb_round round);
+    void (*run)(void *self, uint64_t iterations);
+    void (*verify)(void *self);
+
+    /* In rounds of one iteration: straight after `run`, with or without -c. */
+    void (*complete)(void *self, struct vmb_span span);
+    bool runs_back_to_back; /* the ranks do not line up for each call */
+    /* In batches: around those between which the ranks do not meet. */
+    void (*begin)(void *self);
+    void (*end)(void *self);
+};
+
+#define VMB_MOST_PASSES 6
+
+/* Starts zeroed. */
+struct vmb_instance {
+    void *self;                                   /* the first argument of every hook */
+    const struct vmb_pass *pass[VMB_MOST_PASSES]; /* in order; any may be NULL */
+    int timing_ranks;                             /* those below this hold a clock; 0 for all */
+    const char *skipped; /* on all ranks: why the case has a record but no row */
+    /* Collective. `timings` has an entry for each pass. */
+    void (*report)(void *self, const struct vmb_timing *timings, struct vmb_result *result);
+    /* Optional. Collective, and called even after a skip or an error. The driver then frees `self`.
+     */
+    void (*destroy)(void *self);
+};
+
+#endif

@@ -1,0 +1,100 @@
+#include "mpi/comm.h"
+
+#include "base/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct vmb_comm vmb_comm_of(MPI_Comm tested)
+{
+    struct vmb_comm comm = {.tested = tested};
+    PMPI_Comm_dup(tested, &comm.harness);
+    PMPI_Comm_rank(tested, &comm.rank);
+    PMPI_Comm_size(tested, &comm.ranks);
+    return comm;
+}
+
+/* On the communicator under test, as in OMB: a library may tune it apart from a duplicate, and the
+ * way that ranks leave a barrier shows in the call that is timed next. */
+void vmb_comm_barrier(const struct vmb_comm *comm)
+{
+    PMPI_Barrier(comm->tested);
+}
+
+void vmb_comm_wait_at(const struct vmb_comm *comm, int waiter)
+{
+    const int tag = 32767; /* the largest that every library has, and no other user of `harness` */
+    if (comm->rank != waiter)
+        PMPI_Send(NULL, 0, MPI_BYTE, waiter, tag, comm->harness);
+    for (int i = 1; comm->rank == waiter && i < comm->ranks; i++)
+        PMPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, tag, comm->harness, MPI_STATUS_IGNORE);
+}
+
+static int64_t reduce_integer(const struct vmb_comm *comm, int64_t value, MPI_Op op)
+{
+    int64_t result = 0;
+    PMPI_Allreduce(&value, &result, 1, MPI_INT64_T, op, comm->harness);
+    return result;
+}
+
+int64_t vmb_comm_max(const struct vmb_comm *comm, int64_t value)
+{
+    return reduce_integer(comm, value, MPI_MAX);
+}
+
+int64_t vmb_comm_sum(const struct vmb_comm *comm, int64_t value)
+{
+    return reduce_integer(comm, value, MPI_SUM);
+}
+
+double vmb_comm_reduce(const struct vmb_comm *comm, double value, MPI_Op op)
+{
+    double result = 0;
+    PMPI_Allreduce(&value, &result, 1, MPI_DOUBLE, op, comm->harness);
+    return result;
+}
+
+int vmb_comm_first_rank(const struct vmb_comm *comm, bool says)
+{
+    const int first = (int)reduce_integer(comm, says ? comm->rank : comm->ranks, MPI_MIN);
+    return first < comm->ranks ? first : -1;
+}
+
+void vmb_comm_broadcast(const struct vmb_comm *comm, void *bytes, size_t count, int root)
+{
+    PMPI_Bcast(bytes, (int)count, MPI_BYTE, root, comm->harness);
+}
+
+struct vmb_words vmb_comm_gather_text(const struct vmb_comm *comm, const char *text)
+{
+    const size_t count = comm->rank == 0 ? (size_t)comm->ranks : 0;
+    const int length = (int)strlen(text);
+    int *lengths = vmb_allocate(count, sizeof(int)), *starts = vmb_allocate(count + 1, sizeof(int));
+    PMPI_Gather(&length, 1, MPI_INT, lengths, 1, MPI_INT, 0, comm->harness);
+    for (size_t i = 0; i < count; i++)
+        starts[i + 1] = starts[i] + lengths[i];
+    char *all = vmb_allocate((size_t)starts[count], 1);
+    PMPI_Gatherv(text, length, MPI_CHAR, all, lengths, starts, MPI_CHAR, 0, comm->harness);
+
+    struct vmb_words texts = {vmb_allocate(count, sizeof(char *)), count};
+    for (size_t i = 0; i < count; i++)
+        texts.word[i] = vmb_trimmed(all + starts[i], (size_t)lengths[i]);
+    free(all);
+    free(lengths);
+    free(starts);
+    return texts;
+}
+
+bool vmb_agree(const struct vmb_comm *comm, struct vmb_error *error)
+{
+    const int first = vmb_comm_first_rank(comm, error->status != VMB_OK);
+    if (first < 0)
+        return true;
+    if (first > 0 && first == comm->rank) {
+        const struct vmb_error own = *error;
+        error->status = VMB_OK;
+        vmb_fail(error, own.status, "rank %d: %s", first, own.message);
+    }
+    vmb_comm_broadcast(comm, error, sizeof *error, first);
+    return false;
+}

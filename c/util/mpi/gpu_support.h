@@ -1,0 +1,18 @@
+/* Whether the MPI library takes GPU pointers. */
+#ifndef VMB_MPI_GPU_SUPPORT_H
+#define VMB_MPI_GPU_SUPPORT_H
+
+#include "gpu/gpu.h"
+
+enum vmb_gpu_support {
+    VMB_SUPPORT_NO,
+    VMB_SUPPORT_YES,
+    VMB_SUPPORT_UNKNOWN,
+};
+
+/* After MPI has started. */
+enum vmb_gpu_support vmb_mpi_gpu_support(void);
+/* How this library's support is turned on, in words. */
+const char *vmb_mpi_gpu_switch(const struct vmb_gpu *gpu);
+
+#endif

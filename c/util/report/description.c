@@ -1,0 +1,124 @@
+#include "report/description.h"
+
+#include "config.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool is_tuning_variable(const char *name)
+{
+    static const char *const prefixes[] = {"OMPI_MCA_",
+                                           "PRTE_MCA_",
+                                           "MPICH_",
+                                           "MPIR_CVAR_",
+                                           "MV2_",
+                                           "MVP_",
+                                           "I_MPI_",
+                                           "UCX_",
+                                           "UCC_",
+                                           "FI_",
+                                           "PSM2_",
+                                           "PSM3_",
+                                           "HCOLL_",
+                                           "ROMIO_",
+                                           "CUDA_VISIBLE_DEVICES",
+                                           "ROCR_VISIBLE_DEVICES",
+                                           "HIP_VISIBLE_DEVICES",
+                                           "LD_PRELOAD"};
+    /* The last three are Open MPI's own plumbing, which holds the job's key and addresses. */
+    static const char *const withheld[] = {"KEY",  "TOKEN", "SECRET", "PASS", "CRED",        "AUTH",
+                                           "UUID", "_URI",  "_ORTE_", "_ESS", "PRECONDITION"};
+    for (size_t i = 0; i < VMB_LENGTH(withheld); i++) {
+        if (strcasestr(name, withheld[i]))
+            return false;
+    }
+    for (size_t i = 0; i < VMB_LENGTH(prefixes); i++) {
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_environment(struct vmb_record *record)
+{
+    struct vmb_record variables = {0};
+    for (char **entry = environ; *entry; entry++) {
+        const size_t length = strcspn(*entry, "=");
+        char *name = vmb_trimmed(*entry, length);
+        if ((*entry)[length] == '=' && is_tuning_variable(name))
+            vmb_record_text(&variables, name, *entry + length + 1);
+        free(name);
+    }
+    vmb_record_nest(record, "environment", &variables);
+}
+
+/* "0-3,8" */
+static void describe_binding(struct vmb_text *text)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (!CPU_ISSET(cpu, &allowed))
+            continue;
+        const size_t first = cpu;
+        while (cpu + 1 < CPU_SETSIZE && CPU_ISSET(cpu + 1, &allowed))
+            cpu++;
+        vmb_text_add(text, "%s%zu", text->length ? "," : "", first);
+        if (cpu > first)
+            vmb_text_add(text, "-%zu", cpu);
+    }
+}
+
+static void add_per_rank(const struct vmb_comm *comm, struct vmb_record *record, const char *name,
+                         const char *own)
+{
+    struct vmb_words texts = vmb_comm_gather_text(comm, own);
+    vmb_record_list(record, name, texts.word, texts.count);
+    vmb_words_free(&texts);
+}
+
+static void add_library(struct vmb_record *record)
+{
+    char library[MPI_MAX_LIBRARY_VERSION_STRING + 1] = "", standard[32];
+    int length = 0, version = 0, subversion = 0;
+    MPI_Get_library_version(library, &length);
+    MPI_Get_version(&version, &subversion);
+    snprintf(standard, sizeof standard, "%d.%d", version, subversion);
+    char *first_line = vmb_trimmed(library, strcspn(library, "\n"));
+    vmb_record_text(record, "mpi_library", first_line);
+    vmb_record_text(record, "mpi_standard", standard);
+    free(first_line);
+}
+
+void vmb_describe_run(const char *program, const struct vmb_command *command,
+                      const struct vmb_comm *comm, const char *device, struct vmb_record *record)
+{
+    char started[32], host[256] = "";
+    const time_t now = time(NULL);
+    struct tm utc;
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    gethostname(host, sizeof host - 1);
+    struct vmb_record settings = {0};
+    vmb_command_record(command, &settings);
+    struct vmb_text binding = {0};
+    describe_binding(&binding);
+
+    vmb_record_text(record, "record", "run");
+    vmb_record_integer(record, "format_version", VMB_FORMAT_VERSION);
+    vmb_record_text(record, "vmb_version", PACKAGE_VERSION);
+    vmb_record_text(record, "benchmark", program);
+    vmb_record_text(record, "started", started);
+    vmb_record_list(record, "command", command->argv, (size_t)command->argc);
+    vmb_record_nest(record, "settings", &settings);
+    add_library(record);
+    vmb_record_integer(record, "ranks", comm->ranks);
+    add_per_rank(comm, record, "hosts", host);
+    add_per_rank(comm, record, "binding", vmb_text_string(&binding));
+    add_per_rank(comm, record, "devices", device);
+    add_environment(record);
+    vmb_text_free(&binding);
+}

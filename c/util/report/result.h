@@ -1,0 +1,39 @@
+/* What one case measured, and how that becomes a row's last columns and a record's figures. */
+#ifndef VMB_REPORT_RESULT_H
+#define VMB_REPORT_RESULT_H
+
+#include "base/statistics.h"
+#include "options/settings.h"
+#include "report/table.h"
+
+struct vmb_timing {
+    uint64_t iterations, warmup;
+    double own_seconds;                               /* this rank's mean time for an iteration */
+    double seconds, fastest_seconds, slowest_seconds; /* the mean and extremes of that over ranks */
+    /* On rank 0, averaged over the ranks: each batch's mean, and for -z single calls. Without
+     * batches, `seconds` is the only sample. */
+    struct vmb_samples batches, calls;
+};
+
+/* Starts zeroed. Matters on rank 0 only. */
+struct vmb_result {
+    struct vmb_timing timing; /* a copy of one pass's, which keeps the samples */
+    /* The figure is `bytes_per_iteration` / time if that is set, else time / `operations_per_
+     * iteration` (2 for a round trip; 0 means 1). */
+    double bytes_per_iteration, operations_per_iteration;
+    uint64_t payload;         /* the bytes that one message moves, for -D */
+    struct vmb_row columns;   /* those before Validation; left empty, size and figure */
+    struct vmb_record fields; /* the family's own figures */
+};
+
+/* The figure for one iteration that took `seconds`, in microseconds or MB/s. */
+double vmb_figure(const struct vmb_result *result, double seconds);
+
+/* Adds the columns that all programs share. `validation` is NULL without -c. */
+void vmb_complete_row(struct vmb_result *result, const struct vmb_settings *settings, uint64_t size,
+                      const char *latency_title, const char *validation);
+/* Moves the result's fields to `record`, with its figures. */
+void vmb_record_figures(struct vmb_result *result, const struct vmb_settings *settings,
+                        struct vmb_record *record);
+
+#endif
