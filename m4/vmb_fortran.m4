@@ -24,8 +24,22 @@ AC_DEFUN([_VMB_SET_FC], [
       [build osu_io_large_offset_ilp64, linked with LIBS (default -lmpi_ilp64)])],
     [], [with_mpi_ilp64=no])
   vmb_fortran=no
-  AS_IF([test "x$enable_fortran" != xno], [_VMB_CHOOSE_FORTRAN])
+  vmb_fortran_handles=
+  AS_IF([test "x$enable_fortran" != xno], [_VMB_FORTRAN_HANDLES])
+  AS_IF([test "x$vmb_fortran_handles" = xyes], [_VMB_CHOOSE_FORTRAN])
   AS_IF([test "$vmb_fortran" = no], [FC=false], [FC=$vmb_fortran])
+])
+
+# The MPI 5 ABI has no such conversions. They may be macros, so the probe calls them.
+AC_DEFUN([_VMB_FORTRAN_HANDLES], [
+  AC_MSG_CHECKING([for MPI_File_c2f and MPI_Type_c2f])
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]],
+      [[MPI_Fint file = MPI_File_c2f(MPI_FILE_NULL), type = MPI_Type_c2f(MPI_INT);
+return file == type;]])],
+    [vmb_fortran_handles=yes], [vmb_fortran_handles=no])
+  AC_MSG_RESULT([$vmb_fortran_handles])
+  AS_IF([test "$vmb_fortran_handles" = no && { test "x$enable_fortran" = xyes || test "x$with_mpi_ilp64" != xno; }],
+    [AC_MSG_ERROR([--enable-fortran and --with-mpi-ilp64 need MPI_File_c2f, which the MPI of $CC lacks])])
 ])
 
 # Two MPIs link into one program without complaint, so ask each compiler's library for its name.
