@@ -1,3 +1,4 @@
+#include "config.h"
 #include "data/pattern.h"
 #include "data/value.h"
 #include "data/word_loops.h"
@@ -23,6 +24,7 @@ static struct vmb_pattern any_pattern(uint64_t *seed)
     return draw_below(seed, 4) ? pattern : vmb_poison_for(pattern);
 }
 
+#ifdef HAVE_VECTOR_TYPES
 /* AVX-512's width in portable code, for processors that cannot run the real loops. */
 #define VECTOR_BYTES 64
 #define VECTOR_TARGET
@@ -30,6 +32,7 @@ static struct vmb_pattern any_pattern(uint64_t *seed)
 #define STREAM(to, vector) (assert_int_equal((uintptr_t)(to) % 64, 0), memcpy(to, &(vector), 64))
 #define FINISH_STREAM()
 #include "data/word_loops_body.h"
+#endif
 
 static void check_words(const struct vmb_word_loops *loops, uint64_t *seed, uint64_t first,
                         uint64_t count, unsigned char *at)
@@ -62,9 +65,11 @@ static void check_loops(const struct vmb_word_loops *loops)
     free(memory);
 }
 
-TEST(every_vector_loop_agrees_with_the_scalar_definition)
+TEST(every_loop_agrees_with_the_scalar_definition)
 {
+#ifdef HAVE_VECTOR_TYPES
     check_loops(&(struct vmb_word_loops){.write = write_words, .match = match_words});
+#endif
     for (const struct vmb_word_loops *const *loops = vmb_all_word_loops(); *loops; loops++) {
         print_message("%s: %s\n", (*loops)->name,
                       (*loops)->is_usable() ? "run" : "not on this CPU");
@@ -138,7 +143,7 @@ TEST(copied_reals_are_normal_numbers)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_vector_loop_agrees_with_the_scalar_definition),
+        cmocka_unit_test(every_loop_agrees_with_the_scalar_definition),
         cmocka_unit_test(a_pattern_is_the_same_however_it_is_cut),
         cmocka_unit_test(shifted_stale_and_misrouted_data_differs),
         cmocka_unit_test(copied_reals_are_normal_numbers),

@@ -1,4 +1,44 @@
 /* The loops that every processor of the build's architecture runs, and the choice among all. */
+#include "data/word_loops.h"
+
+#include "base/sizes.h"
+#include "config.h"
+
+#include <string.h>
+
+static bool always(void)
+{
+    return true;
+}
+
+static void write_plainly(const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
+                          void *to)
+{
+    struct vmb_word_block block = vmb_word_block(recipe, first / VMB_BLOCK_WORDS);
+    for (uint64_t i = 0; i < count; i++) {
+        if ((first + i) % VMB_BLOCK_WORDS == 0)
+            block = vmb_word_block(recipe, (first + i) / VMB_BLOCK_WORDS);
+        const uint64_t word = vmb_word(recipe, &block, first + i);
+        memcpy((char *)to + i * sizeof word, &word, sizeof word);
+    }
+}
+
+static bool match_plainly(const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
+                          const void *from)
+{
+    uint64_t expected[VMB_BLOCK_WORDS];
+    for (uint64_t done = 0; done < count; done += VMB_BLOCK_WORDS) {
+        const uint64_t words = vmb_min(count - done, VMB_BLOCK_WORDS);
+        write_plainly(recipe, first + done, words, expected);
+        if (memcmp((const char *)from + 8 * done, expected, 8 * words) != 0)
+            return false;
+    }
+    return true;
+}
+
+static const struct vmb_word_loops plain_loops = {"plain C", always, write_plainly, match_plainly};
+
+#ifdef HAVE_VECTOR_TYPES
 #if defined(__x86_64__)
 #include <emmintrin.h>
 #define BASELINE "sse2"
@@ -23,27 +63,29 @@
 #define VECTOR_TARGET
 #include "data/word_loops_body.h"
 
-static bool always(void)
-{
-    return true;
-}
-
-const struct vmb_word_loops vmb_baseline_loops = {BASELINE, always, write_words, match_words};
+static const struct vmb_word_loops baseline_loops = {BASELINE, always, write_words, match_words};
+#endif
 
 const struct vmb_word_loops *const *vmb_all_word_loops(void)
 {
     static const struct vmb_word_loops *const variants[] = {
-#ifdef __x86_64__
-        &vmb_avx512_loops, &vmb_avx2_loops,
+#ifdef HAVE_TARGET_AVX512DQ
+        &vmb_avx512_loops,
 #endif
-        &vmb_baseline_loops, NULL};
+#ifdef HAVE_TARGET_AVX2
+        &vmb_avx2_loops,
+#endif
+#ifdef HAVE_VECTOR_TYPES
+        &baseline_loops,
+#endif
+        &plain_loops, NULL};
     return variants;
 }
 
 const struct vmb_word_loops *vmb_word_loops(void)
 {
     const struct vmb_word_loops *const *variant = vmb_all_word_loops();
-    while (*variant != &vmb_baseline_loops && !(*variant)->is_usable())
+    while (*variant != &plain_loops && !(*variant)->is_usable())
         variant++;
     return *variant;
 }

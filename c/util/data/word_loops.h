@@ -1,4 +1,4 @@
-/* The host's fill and compare loops, compiled once for each instruction set. */
+/* The host's fill and compare loops, compiled once for each instruction set and in plain C. */
 #ifndef VMB_DATA_WORD_LOOPS_H
 #define VMB_DATA_WORD_LOOPS_H
 
@@ -18,7 +18,7 @@ struct vmb_word_loops {
                   const void *from);
 };
 
-extern const struct vmb_word_loops vmb_avx512_loops, vmb_avx2_loops, vmb_baseline_loops;
+extern const struct vmb_word_loops vmb_avx512_loops, vmb_avx2_loops;
 
 /* Every variant in this build, widest first, then NULL. */
 const struct vmb_word_loops *const *vmb_all_word_loops(void);

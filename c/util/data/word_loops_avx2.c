@@ -1,6 +1,8 @@
 #include "data/word_loops.h"
 
-#ifdef __x86_64__
+#include "config.h"
+
+#ifdef HAVE_TARGET_AVX2
 #include <immintrin.h>
 
 #define VECTOR_BYTES 32

@@ -26,7 +26,7 @@ enum access {
 struct terms {
     int count;
     uint64_t state[VMB_ROLES], mask[VMB_ROLES];
-    uint64_t uses; /* of the last: only the crowd is ever used more than once */
+    uint64_t uses; /* of the last: only the role that all other ranks share has more than one */
     uint64_t base;
 };
 
