@@ -1,4 +1,4 @@
-SUBDIRS = c scripts packaging tests bench
+SUBDIRS = c scripts packaging bench tests
 EXTRA_DIST = LICENSE README.md docs
 
 AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' MPIEXEC='$(MPIEXEC)'

@@ -3,12 +3,12 @@ include $(top_srcdir)/c/common.am
 noinst_LIBRARIES = libvmb.a
 libvmb_a_SOURCES =
 libvmb_a_SOURCES += \
-	driver/accelerator.c driver/accelerator.h driver/buffers.c driver/buffers.h \
+	driver/accelerator.c driver/accelerator.h driver/buffers.c \
 	driver/command_file.c driver/command_file.h driver/launch.c driver/launch.h driver/plan.c \
-	driver/plan.h driver/program.h driver/queries.c driver/queries.h driver/rows.c \
-	driver/rows.h driver/runner.c driver/sweep.c driver/sweep.h
+	driver/task.h driver/program.h driver/queries.c driver/rows.c \
+	driver/runner.c driver/sweep.c 
 libvmb_a_SOURCES += \
-	measure/instance.h measure/loop.c measure/loop.h
+	measure/instance.h measure/loop.c 
 libvmb_a_SOURCES += \
 	report/description.c report/description.h report/mismatch.c report/mismatch.h \
 	report/output.c report/output.h report/result.c report/result.h report/table.c \
@@ -18,7 +18,7 @@ libvmb_a_SOURCES += \
 	failure/events.c failure/events.h failure/handlers.h failure/mpi_errors.c \
 	failure/signals.c
 libvmb_a_SOURCES += \
-	mpi/comm.c mpi/comm.h mpi/derived_type.c mpi/derived_type.h mpi/gpu_support.c \
+	mpi/comm.c mpi/comm.h mpi/derived_type.c mpi/gpu_support.c \
 	mpi/gpu_support.h mpi/handles.c mpi/handles.h mpi/job.c mpi/job.h mpi/message.c \
 	mpi/message.h
 libvmb_a_SOURCES += \
@@ -39,16 +39,13 @@ libvmb_a_SOURCES += \
 	base/error.c base/error.h base/heap.c base/heap.h base/pair_file.c base/pair_file.h \
 	base/record.c base/record.h base/sizes.c base/sizes.h base/statistics.c base/statistics.h \
 	base/text.c base/text.h
-libvmb_a_SOURCES += gpu/gpu.h gpu/local_rank.c gpu/local_rank.h
+libvmb_a_SOURCES += gpu/gpu.h gpu/local_rank.c 
 
 EXTRA_DIST = driver/main.c gpu/kernels.cu
 
 if GPU
 AM_CPPFLAGS += $(GPU_CPPFLAGS)
 libvmb_a_SOURCES += gpu/kernels.h gpu/runtime.c gpu/vendor.h
-pkglibexec_PROGRAMS = vmb_gpu_probe
-vmb_gpu_probe_SOURCES = gpu/probe.c
-vmb_gpu_probe_LDADD = libvmb.a
 else
 libvmb_a_SOURCES += gpu/none.c
 endif

@@ -94,6 +94,13 @@ struct fault fault_begin(const char *call)
     return fault;
 }
 
+/* The standard allows it only on the thread that started MPI, and tests look for this line. */
+int MPI_Abort(MPI_Comm comm, int status)
+{
+    fprintf(stderr, "MPI_Abort called\n");
+    return PMPI_Abort(comm, status);
+}
+
 bool fault_is(struct fault fault, const char *kind)
 {
     return strcmp(fault.kind, kind) == 0;

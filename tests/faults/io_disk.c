@@ -1,10 +1,16 @@
 /* Faults of the file system under the MPI-IO programs' file.
  *
  *   small_disk,call=statvfs    `amount` bytes are free in "."
- *   no_holes,call=pwrite       a write past the end takes room for all that it skips */
+ *   no_holes,call=pwrite       a write past the end takes room for all that it skips
+ *
+ * Beside any fault, VMB_FAULT_DISK=hung makes the removal of the file block without taking signals,
+ * as a dead NFS server does, and VMB_FAULT_DISK=full leaves no room for any new file. */
 #include "fault.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
@@ -16,6 +22,12 @@ static bool is_planned(const char *kind)
 {
     const char *plan = getenv("VMB_FAULT");
     return plan && strncmp(plan, kind, strlen(kind)) == 0;
+}
+
+static bool disk_is(const char *state, const char *path)
+{
+    const char *plan = getenv("VMB_FAULT_DISK");
+    return plan && strcmp(plan, state) == 0 && strstr(path, "vmb-io-");
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved. */
@@ -39,5 +51,26 @@ ssize_t pwrite(int descriptor, const void *from, size_t bytes, off_t offset)
     if (is_planned("no_holes") && bytes == 1 && fault_is(fault_begin("pwrite"), "no_holes"))
         posix_fallocate(descriptor, 0, offset);
     return syscall(SYS_pwrite64, descriptor, from, bytes, offset);
+}
+
+int unlink(const char *path)
+{
+    sigset_t all;
+    sigfillset(&all);
+    while (disk_is("hung", path) && !strchr(strstr(path, "vmb-io-"), '.')) /* not MPI's files */
+        sigsuspend(&all);
+    return unlinkat(AT_FDCWD, path, 0);
+}
+
+int open(const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    const mode_t mode = flags & (O_CREAT | O_TMPFILE) ? va_arg(arguments, mode_t) : 0;
+    va_end(arguments);
+    if (!(flags & O_EXCL) || !disk_is("full", path))
+        return openat(AT_FDCWD, path, flags, mode);
+    errno = ENOSPC;
+    return -1;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

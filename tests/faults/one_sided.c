@@ -8,7 +8,9 @@
  *   clobber           a wrong bit in the origin buffer, once the call has completed
  *   corrupt-fetched, stale-fetched, overrun-fetched   the same harms to the result buffer
  *   always-swap       the compare value is ignored
- *   false-win         a compare-and-swap reports a match, whatever happened */
+ *   false-win         a compare-and-swap reports a match, whatever happened
+ *   refuse,call=MPI_Win_lock   fails on a window over memory that is not from MPI_Alloc_mem
+ *   refuse-all,call=MPI_Win_lock   fails on any window */
 #include "fault.h"
 
 #include <stdlib.h>
@@ -206,6 +208,30 @@ int MPI_Win_flush(int target, MPI_Win window)
 int MPI_Win_flush_local(int target, MPI_Win window)
 {
     return completed(PMPI_Win_flush_local(target, window));
+}
+
+static void *allocated_memory; /* the last from MPI_Alloc_mem */
+
+int MPI_Alloc_mem(MPI_Aint bytes, MPI_Info info, void *memory)
+{
+    const int code = PMPI_Alloc_mem(bytes, info, memory);
+    allocated_memory = *(void **)memory;
+    return code;
+}
+
+int MPI_Win_lock(int lock_type, int target, int assertions, MPI_Win window)
+{
+    if (!fault_planned("refuse") && !fault_planned("refuse-all"))
+        return PMPI_Win_lock(lock_type, target, assertions, window);
+    void *base = NULL;
+    int *flavor = NULL, is_set = 0;
+    PMPI_Win_get_attr(window, MPI_WIN_BASE, (void *)&base, &is_set);
+    PMPI_Win_get_attr(window, MPI_WIN_CREATE_FLAVOR, (void *)&flavor, &is_set);
+    const bool is_mpis_own = *flavor != MPI_WIN_FLAVOR_CREATE || base == allocated_memory;
+    if (fault_is(fault_begin("MPI_Win_lock"), "refuse") && is_mpis_own)
+        return PMPI_Win_lock(lock_type, target, assertions, window);
+    PMPI_Win_call_errhandler(window, MPI_ERR_WIN);
+    return MPI_ERR_WIN;
 }
 
 int MPI_Win_unlock(int target, MPI_Win window)

@@ -5,7 +5,7 @@
 load helpers
 
 probe() {
-    run --separate-stderr env "LD_PRELOAD=$RUNTIME" "$@" "$BUILD/c/util/vmb_gpu_probe" 1048588
+    run --separate-stderr env "LD_PRELOAD=$RUNTIME" "$@" "$BUILD/bench/vmb_gpu_probe" 1048588
     echo "$status $output $stderr"
 }
 

@@ -3,7 +3,7 @@ BATS_LOG_COMPILER = $(BATS)
 AM_TESTS_ENVIRONMENT = export BUILD='$(abs_top_builddir)' SOURCE='$(abs_top_srcdir)' MPIEXEC='$(MPIEXEC)';
 
 TESTS =
-TESTS += command_line.bats records.bats interruptions.bats
+TESTS += command_line.bats records.bats interruptions.bats runner.bats
 TESTS += collective.bats collective_faults.bats user_op.bats
 TESTS += one_sided.bats one_sided_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats consumers.bats

@@ -60,3 +60,29 @@ END
     [ "$status" -eq 3 ]
     [[ $stderr == *"rank 1: out of memory in this process"*"MPI error in MPI_Bcast"* ]]
 }
+
+@test "a timeout ends the job without a call to MPI, and an MPI error with MPI_Abort" {
+    interrupt hang,call=MPI_Bcast,rank=1,at=15 osu_bcast -m 16:64 --timeout 1
+    [ "$status" -eq 4 ]
+    [[ $stderr != *"MPI_Abort called"* ]]
+    interrupt error,call=MPI_Bcast,rank=1,at=15 osu_bcast -m 16:64
+    [[ $stderr == *"MPI_Abort called"* ]]
+}
+
+@test "a hung file system cannot keep a timeout or a crash from ending the job" {
+    local ranks=1 wrapper=(env VMB_FAULT_DISK=hung)
+    interrupt hang,call=MPI_File_write_at,at=15 osu_io_write -m 16:64 --timeout 1
+    [ "$status" -eq 4 ]
+    interrupt crash,call=MPI_File_write_at,at=15 osu_io_write -m 16:64 --timeout 0
+    [[ $stderr == *"crashed in MPI_File_write_at"* ]]
+    [ "$(find . -name 'vmb-io-??????' | wc -l)" -eq 2 ] # so the removal did hang
+}
+
+@test "a crash on a full disk is status 3, and blames the disk" {
+    local ranks=1 wrapper=(env VMB_FAULT_DISK=full)
+    interrupt crash,call=MPI_File_write_at,at=15 osu_io_write -m 16:64 --events
+    [ "$status" -eq 3 ]
+    [[ $stderr == *"no space is left on the disk"* ]]
+    [[ $output == *'"kind":"disk"'* ]]
+    [ -z "$(find . -name 'vmb-io-*')" ]
+}

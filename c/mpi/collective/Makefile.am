@@ -1,9 +1,9 @@
 noinst_LIBRARIES = libcollective.a
 libcollective_a_SOURCES = \
-	arguments.c arguments.h barrier_check.c blocks.c blocks.h call.h collective.h compute.c \
-	compute.h contents.c contents.h family.c grid.c grid.h instance.c instance.h options.c \
+	arguments.c barrier_check.c blocks.c blocks.h call.h collective.h compute.c \
+	compute.h contents.c family.c grid.c grid.h instance.c instance.h options.c \
 	options.h overlap.c passes.c report.c saturation.c saturation.h topology.c topology.h \
-	user_ops/algebra.c user_ops/algebra.h user_ops/binding.c user_ops/binding.h \
+	user_ops/algebra.c user_ops/algebra.h user_ops/binding.c \
 	user_ops/cases.c user_ops/cases.h
 
 # Each of these files is a program in every form.

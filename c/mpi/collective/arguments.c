@@ -1,4 +1,5 @@
-#include "arguments.h"
+/* Turns an instance's arrangement into what MPI is given. */
+#include "instance.h"
 
 #include "base/heap.h"
 #include "base/sizes.h"

@@ -1,6 +1,5 @@
 /* Which blocks lie where in one rank's buffers. Everything counts elements of the datatype. */
-#ifndef VMB_COLLECTIVE_BLOCKS_H
-#define VMB_COLLECTIVE_BLOCKS_H
+#pragma once
 
 #include "collective.h"
 #include "grid.h"
@@ -34,5 +33,3 @@ void vmb_arrangement_build(struct vmb_arrangement *arrangement,
                            const struct vmb_collective *collective, const struct vmb_place *place,
                            const struct vmb_neighbors *neighbors);
 void vmb_arrangement_free(struct vmb_arrangement *arrangement);
-
-#endif

@@ -1,6 +1,5 @@
 /* The arguments of a collective, and one argument list for all the spellings of its function. */
-#ifndef VMB_COLLECTIVE_CALL_H
-#define VMB_COLLECTIVE_CALL_H
+#pragma once
 
 #include "config.h"
 
@@ -66,5 +65,3 @@ struct vmb_arguments {
 #define VMB_CALL(a, name, iname, ...) VMB_CALL_FORMS(a, name, iname, name##_init, __VA_ARGS__)
 #endif
 // NOLINTEND(bugprone-narrowing-conversions)
-
-#endif

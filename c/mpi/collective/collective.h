@@ -1,6 +1,5 @@
 /* How a file in operations/ describes one collective, for all three of its forms. */
-#ifndef VMB_COLLECTIVE_H
-#define VMB_COLLECTIVE_H
+#pragma once
 
 #include "call.h"
 #include "driver/program.h"
@@ -90,5 +89,3 @@ static inline double vmb_allreduce_bus_factor(int ranks)
 {
     return 2 * vmb_others_fraction(ranks);
 }
-
-#endif

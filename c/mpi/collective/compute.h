@@ -1,6 +1,5 @@
 /* The dummy work that a non-blocking collective is overlapped with. */
-#ifndef VMB_COLLECTIVE_COMPUTE_H
-#define VMB_COLLECTIVE_COMPUTE_H
+#pragma once
 
 #include "driver/accelerator.h"
 
@@ -30,5 +29,3 @@ void vmb_compute_close(struct vmb_compute *compute);
 /* Works, with no call that lets MPI progress, for at least `seconds` from `now` by MPI_Wtime().
  * Returns the last reading of that clock. */
 double vmb_compute_for(struct vmb_compute *compute, double now, double seconds);
-
-#endif

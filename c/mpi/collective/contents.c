@@ -1,4 +1,5 @@
-#include "contents.h"
+/* What a collective's buffers hold before a call, and what they must hold after it. */
+#include "instance.h"
 
 #include "check/region.h"
 #include "saturation.h"

@@ -1,6 +1,5 @@
 /* Who exchanges with whom in a neighborhood collective. */
-#ifndef VMB_COLLECTIVE_GRID_H
-#define VMB_COLLECTIVE_GRID_H
+#pragma once
 
 #define VMB_MOST_DIMENSIONS 19 /* 3^20 ranks do not fit an int */
 
@@ -16,5 +15,3 @@ struct vmb_neighbors {
 /* Every other rank within `radius` of `rank` on a periodic, row-major grid, diagonals included.
  * Each length must be at least 2 * radius + 1. The caller frees the list. */
 struct vmb_ranks vmb_grid_neighbors(const int *lengths, int dimensions, int radius, int rank);
-
-#endif

@@ -1,11 +1,8 @@
 #include "instance.h"
 
-#include "arguments.h"
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "contents.h"
 #include "mpi/handles.h"
-#include "user_ops/binding.h"
 #include "user_ops/cases.h"
 
 #include <inttypes.h>

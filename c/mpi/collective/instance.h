@@ -1,6 +1,5 @@
 /* One case of a collective: its blocks, its arguments, and the passes that make its calls. */
-#ifndef VMB_COLLECTIVE_INSTANCE_H
-#define VMB_COLLECTIVE_INSTANCE_H
+#pragma once
 
 #include "blocks.h"
 #include "compute.h"
@@ -90,4 +89,25 @@ static inline void collective_finish(struct collective_instance *call)
     vmb_stage_in(&call->receive, 0, call->receive.bytes);
 }
 
-#endif
+/* arguments.c. Replaces the parts of call->arguments that depend on the arrangement. */
+void vmb_arguments_build(struct collective_instance *call);
+void vmb_arguments_free(struct collective_instance *call);
+/* Whether a count or displacement that the call takes is past INT_MAX. */
+bool vmb_arguments_overflow(const struct collective_instance *call);
+
+/* contents.c. Without -c. Any bytes can be moved, but their pages must exist before the clock
+ * starts. */
+void vmb_contents_touch(const struct vmb_buffer *buffer, uint64_t bytes);
+/* Without -c: inputs that stay valid however often the call is repeated. */
+void vmb_contents_fill_once(const struct collective_instance *call);
+/* With -c: fresh inputs and poisoned destinations, for the current round. */
+void vmb_contents_prepare(const struct collective_instance *call);
+/* Results, inputs, holes, gaps and guards. */
+void vmb_contents_check(const struct collective_instance *call);
+
+/* user_ops/binding.c. Sets the instance's element, message and op. Returns NULL, or why the case
+ * must be skipped. */
+const char *vmb_user_op_open(struct collective_instance *call);
+/* Collective. Adds the audit of the calls so far to the record and the verdict. */
+void vmb_user_op_report(const struct collective_instance *call, struct vmb_record *fields);
+void vmb_user_op_close(void);

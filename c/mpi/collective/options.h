@@ -1,6 +1,5 @@
 /* The options that only collectives have. */
-#ifndef VMB_COLLECTIVE_OPTIONS_H
-#define VMB_COLLECTIVE_OPTIONS_H
+#pragma once
 
 #include "options/case.h"
 
@@ -35,5 +34,3 @@ static inline bool vmb_root_rotates(const struct vmb_case *item)
 {
     return vmb_case_get(item, &vmb_root_dimension) == VMB_ROTATING_ROOT;
 }
-
-#endif

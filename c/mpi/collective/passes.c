@@ -1,6 +1,5 @@
 /* The passes that make the plain call. */
 #include "base/sizes.h"
-#include "contents.h"
 #include "instance.h"
 
 static bool checks_data(const struct collective_instance *call)

@@ -1,7 +1,6 @@
 /* A collective's columns, and the figures of its record. */
 #include "base/sizes.h"
 #include "instance.h"
-#include "user_ops/binding.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,5 @@
 /* The communicator of a neighborhood collective, from -N. */
-#ifndef VMB_COLLECTIVE_TOPOLOGY_H
-#define VMB_COLLECTIVE_TOPOLOGY_H
+#pragma once
 
 #include "grid.h"
 #include "mpi/comm.h"
@@ -20,5 +19,3 @@ bool vmb_topology_open(struct vmb_topology *topology, const struct vmb_topology_
                        const struct vmb_comm *comm, struct vmb_error *error);
 void vmb_topology_print(const struct vmb_topology *topology);
 void vmb_topology_close(struct vmb_topology *topology);
-
-#endif

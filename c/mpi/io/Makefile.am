@@ -2,18 +2,16 @@ noinst_LIBRARIES = libio.a
 libio_a_SOURCES = \
 	binding.h binding_c.c dense.c family.c family.h file.c file.h offset_rows.h offset_sweep.c \
 	payload.c payload.h placement.c placement.h posix.c posix.h queries.c scratch.c scratch.h \
-	settings.c settings.h size_sweep.c transfer.c transfer.h
+	programs.c settings.c settings.h size_sweep.c transfer.c transfer.h
 
-# Each of these files is a program.
-libio_a_SOURCES += osu_io_large_offset.c osu_io_read.c osu_io_write.c
+programs = osu_io_large_offset osu_io_read osu_io_write
 if HAVE_FORTRAN
-libio_a_SOURCES += osu_io_large_offset_fortran.c binding_fortran.c
+libio_a_SOURCES += binding_fortran.c
+programs += osu_io_large_offset_fortran
 endif
 if HAVE_ILP64
-libio_a_SOURCES += osu_io_large_offset_ilp64.c
+programs += osu_io_large_offset_ilp64
 endif
-
-programs = $(basename $(filter osu_%,$(libio_a_OBJECTS)))
 iodir = $(omb_root)/mpi/io
 io_SCRIPTS = $(programs)
 

@@ -1,6 +1,5 @@
 /* The MPI-IO calls under test, in one language binding. Each returns MPI's error code. */
-#ifndef VMB_IO_BINDING_H
-#define VMB_IO_BINDING_H
+#pragma once
 
 #include <mpi.h>
 #include <stdbool.h>
@@ -58,6 +57,4 @@ struct io_binding {
     int (*ask)(MPI_File file, enum io_question question, int64_t *number);
 };
 
-extern const struct io_binding io_c_binding, io_fortran_binding;
-
-#endif
+extern const struct io_binding io_c_binding;

@@ -1,5 +1,5 @@
 /* Hands each call to fortran_calls.f90, whichever size of integer that was compiled with. */
-#include "binding.h"
+#include "family.h"
 
 int vmb_f_set_view(int64_t file, int64_t displacement, int64_t etype, int64_t filetype);
 int vmb_f_seek(int64_t file, int64_t offset, int whence);
@@ -50,11 +50,27 @@ static int ask(MPI_File file, enum io_question question, int64_t *number)
     return vmb_f_ask(MPI_File_c2f(file), (int)question, number);
 }
 
-const struct io_binding io_fortran_binding = {
+static const struct io_binding io_fortran_binding = {
     .set_view = set_view,
     .seek = seek,
     .transfer = transfer,
     .get_count = get_count,
     .sync = sync_file,
     .ask = ask,
+};
+
+const struct vmb_program osu_io_large_offset_fortran = {
+    .name = "osu_io_large_offset_fortran",
+    .title = "OSU MPI-IO@ Large Offset Fortran Test",
+    .call = "MPI-IO from Fortran",
+    IO_OFFSET_PROGRAM(IO_IN_FORTRAN),
+    .definition = &(const struct io_operation){.binding = &io_fortran_binding},
+};
+
+const struct vmb_program osu_io_large_offset_ilp64 = {
+    .name = "osu_io_large_offset_ilp64",
+    .title = "OSU MPI-IO@ Large Offset Fortran ILP64 Test",
+    .call = "MPI-IO from ILP64 Fortran",
+    IO_OFFSET_PROGRAM(IO_IN_FORTRAN | IO_HAS_WIDE_INTEGERS),
+    .definition = &(const struct io_operation){.binding = &io_fortran_binding},
 };

@@ -1,6 +1,5 @@
 /* What the sweeps over sizes and over offsets share: the file of a command, and the heading. */
-#ifndef VMB_IO_FAMILY_H
-#define VMB_IO_FAMILY_H
+#pragma once
 
 #include "binding.h"
 #include "driver/program.h"
@@ -45,5 +44,3 @@ void io_close(void *self);
 
 void io_print_heading(const struct io_settings *settings, const struct vmb_plan *plan, bool writes,
                       bool reads);
-
-#endif

@@ -1,7 +1,6 @@
 /* The MPI file of one case. An MPI error does not end the job: with -c it fails the case, unless
  * the disk is the cause. Ranks must therefore go on making the same collective calls after one. */
-#ifndef VMB_IO_FILE_H
-#define VMB_IO_FILE_H
+#pragma once
 
 #include "family.h"
 #include "posix.h"
@@ -38,5 +37,3 @@ double io_file_transfer(struct io_file *file, const struct io_call *call, uint64
 void io_file_blame(struct io_file *file, const char *call_name, uint64_t round);
 
 const char *io_call_name(const struct io_call *call);
-
-#endif

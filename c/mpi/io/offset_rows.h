@@ -1,6 +1,5 @@
 /* The rows that --queries and --dense add. Each is one round, which times the call in question. */
-#ifndef VMB_IO_OFFSET_ROWS_H
-#define VMB_IO_OFFSET_ROWS_H
+#pragma once
 
 #include "file.h"
 
@@ -25,5 +24,3 @@ void io_run_query(void *self, uint64_t iterations);
 uint64_t io_dense_footprint(uint64_t bytes, int ranks);
 void io_run_dense(void *self, uint64_t iterations);
 void io_verify_dense(void *self);
-
-#endif

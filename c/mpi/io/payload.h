@@ -1,6 +1,5 @@
 /* The bytes that a buffer leaves in a file: its data, without holes or the padding of pairs. */
-#ifndef VMB_IO_PAYLOAD_H
-#define VMB_IO_PAYLOAD_H
+#pragma once
 
 #include "data/layout.h"
 #include "data/pattern.h"
@@ -22,5 +21,3 @@ uint64_t io_packed_size(const struct vmb_type *type);
 /* Writes the next whole elements, as many as fit, and returns their bytes: 0 at the end. */
 uint64_t io_payload_next(const struct io_payload *payload, struct io_payload_cursor *cursor,
                          unsigned char *to, uint64_t capacity);
-
-#endif

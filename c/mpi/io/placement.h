@@ -1,6 +1,5 @@
 /* Where each rank's bytes belong in the shared file, and how MPI is told so. */
-#ifndef VMB_IO_PLACEMENT_H
-#define VMB_IO_PLACEMENT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -62,5 +61,3 @@ struct io_aliases {
 
 struct io_aliases io_aliases(const struct io_placement *placement, enum io_access access,
                              uint64_t etype_bytes);
-
-#endif

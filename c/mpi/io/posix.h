@@ -1,7 +1,6 @@
 /* Writes and checks the file with POSIX calls alone. A library that misplaces a write usually
  * misplaces the read alike, so it cannot vouch for itself. */
-#ifndef VMB_IO_POSIX_H
-#define VMB_IO_POSIX_H
+#pragma once
 
 #include "check/verdict.h"
 #include "payload.h"
@@ -38,5 +37,3 @@ void io_posix_guard(struct io_posix *posix, const struct io_placement *placement
 void io_posix_check_rest(struct io_posix *posix, const struct io_placement *placement,
                          const struct io_aliases *aliases, bool is_guarded,
                          const struct io_payload *first, struct vmb_verdict *verdict);
-
-#endif

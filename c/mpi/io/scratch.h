@@ -1,6 +1,5 @@
 /* The run's one sparse file: made under a new name, and tried out before use. */
-#ifndef VMB_IO_SCRATCH_H
-#define VMB_IO_SCRATCH_H
+#pragma once
 
 #include "base/error.h"
 
@@ -29,5 +28,3 @@ bool io_scratch_disk_is_full(const struct io_scratch *scratch);
 /* Both are async-signal-safe. The second makes a file of that name, and removes it. */
 void io_scratch_remove(const struct io_scratch *scratch);
 bool io_trial_write_finds_no_room(const char *path);
-
-#endif

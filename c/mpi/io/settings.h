@@ -1,6 +1,5 @@
 /* The options of the MPI-IO programs. */
-#ifndef VMB_IO_SETTINGS_H
-#define VMB_IO_SETTINGS_H
+#pragma once
 
 #include "options/case.h"
 #include "options/settings.h"
@@ -66,5 +65,3 @@ void io_settings_free(struct io_settings *settings);
 
 #define IO_EACH(member, set)                                                                       \
     for (int member = io_next_chosen(set, 0); member >= 0; member = io_next_chosen(set, member + 1))
-
-#endif

@@ -1,6 +1,5 @@
 /* All ranks' writes or reads at one place in the file. With -c every call is checked. */
-#ifndef VMB_IO_TRANSFER_H
-#define VMB_IO_TRANSFER_H
+#pragma once
 
 #include "file.h"
 #include "mpi/message.h"
@@ -36,5 +35,3 @@ bool io_transfer_open(struct io_transfer *transfer, struct io_placement placemen
 uint64_t io_file_bytes(const struct vmb_type *type, uint64_t payload);
 /* Its `seconds` are NaN if the pass did not run. */
 struct vmb_timing io_timing(const struct vmb_timing *timings, enum io_direction direction);
-
-#endif

@@ -1,6 +1,6 @@
 /* The three calls that apply an op. The window's old data is operand 0; origin n's is n + 1. */
+#include "rounds.h"
 #include "synchronize.h"
-#include "tickets.h"
 
 #include "base/sizes.h"
 

@@ -1,5 +1,36 @@
-/* Which cases the one-sided programs have, and what they print around their tables. */
+/* The options and cases of the one-sided programs, and what they print around their tables. */
 #include "synchronize.h"
+
+static const char *const sync_keywords[] = {"lock",  "flush", "flush_local", "lock_all",
+                                            "fence", "pscw",  NULL};
+static const char *const window_keywords[] = {"create", "allocate", "dynamic", NULL};
+
+const struct vmb_dimension rma_sync_dimension = {
+    .field = "sync", .option = "sync-option", .keywords = sync_keywords};
+const struct vmb_dimension rma_window_dimension = {
+    .field = "window", .option = "win-options", .keywords = window_keywords};
+
+static bool read_sync(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_parse_keyword(text, sync_keywords, field, error);
+}
+
+static bool read_window_kind(const char *text, void *field, struct vmb_error *error)
+{
+    return vmb_parse_keyword(text, window_keywords, field, error);
+}
+
+static const struct vmb_option options[] = {
+    {'w', "win-options", VMB_REQUIRED, "KIND", "allocate", read_window_kind,
+     offsetof(struct rma_settings, window_kind), 0, "create, allocate or dynamic."},
+    {'s', "sync-option", VMB_REQUIRED, "MODE", "flush", read_sync,
+     offsetof(struct rma_settings, sync), 0,
+     "lock, flush, flush_local, lock_all, fence or pscw; osu_put_bibw has only the last two."},
+    {0, "rounds", VMB_REQUIRED, "COUNT", "1", vmb_read_positive,
+     offsetof(struct rma_settings, rounds), 0,
+     "With -c, the least number of fresh rounds before the timed loop, and after it."},
+    {0},
+};
 
 static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *error)
 {
@@ -58,7 +89,7 @@ static void summarize(const struct vmb_plan *plan, const struct vmb_comm *comm,
 const struct vmb_family rma_family = {
     .name = "one-sided",
     .traits = (const char *const[]){"contends", "bidirectional", NULL},
-    .options = rma_options,
+    .options = options,
     .size = sizeof(struct rma_settings),
     .sides = VMB_LAST_RANK_APART,
     .plan = plan_cases,

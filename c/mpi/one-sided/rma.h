@@ -1,6 +1,5 @@
 /* The one-sided family: an operation, under a synchronization, on a kind of window. */
-#ifndef VMB_ONE_SIDED_RMA_H
-#define VMB_ONE_SIDED_RMA_H
+#pragma once
 
 #include "config.h"
 #include "driver/program.h"
@@ -108,28 +107,9 @@ struct rma_instance {
     struct vmb_record fields;
 };
 
-/* options.c */
-extern const struct vmb_option rma_options[];
-extern const struct vmb_dimension rma_sync_dimension, rma_window_dimension;
-extern const struct vmb_option_value rma_latency_defaults[], rma_bandwidth_defaults[];
-
 /* instance.c */
 struct vmb_needs rma_needs(const void *self, const struct vmb_context *context);
 void rma_create(void *self, const struct vmb_context *context, struct vmb_instance *instance);
 
 extern const struct vmb_family rma_family;
-
-#define RMA_LATENCY_ITERATIONS "8192:10000:1000"
-#define RMA_BANDWIDTH_ITERATIONS "8192:100:20"
-#define RMA_BANDWIDTH_WARMUP "8192:10:2"
-#define RMA_ACCUMULATE_OPS (VMB_REDUCTION_OPS | VMB_OP_BIT(VMB_OP_REPLACE))
-#define RMA_FETCHING_OPS (RMA_ACCUMULATE_OPS | VMB_OP_BIT(VMB_OP_NO_OP))
-
-/* The fields that follow from a program's operation and features. */
-#define RMA_PROGRAM(operation_name, more_features)                                                 \
-    .family = &rma_family, .operation = #operation_name, .definition = &rma_##operation_name,      \
-    .features = VMB_HAS_TYPES | VMB_HAS_PLAIN_CHECK | (more_features), .fewest_ranks = 2,          \
-    .most_ranks = (more_features)&RMA_CONTENDS ? 0 : 2, .latency_title = "Latency (us)",           \
-    .usual_largest_size = 4194304
-
-#endif
+extern const struct vmb_dimension rma_sync_dimension, rma_window_dimension;

@@ -1,6 +1,5 @@
 /* The passes of every one-sided case, and the steps that those of contention reuse. */
-#ifndef VMB_ONE_SIDED_ROUNDS_H
-#define VMB_ONE_SIDED_ROUNDS_H
+#pragma once
 
 #include "rma.h"
 
@@ -23,4 +22,6 @@ static inline uint64_t rma_slots(const struct vmb_context *context)
     return context->program->features & VMB_HAS_WINDOW ? context->settings->window_size : 1;
 }
 
-#endif
+/* tickets.c: atomicity of fetching sums: when origins add the same step at once, no two fetch the
+ * same. */
+extern const struct vmb_pass rma_tickets_pass;

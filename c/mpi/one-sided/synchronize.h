@@ -1,7 +1,6 @@
 /* One iteration under each synchronization. It is inline so that each operation's loop calls MPI
  * directly: an indirect call would show beside an 8-byte put in shared memory. */
-#ifndef VMB_ONE_SIDED_SYNCHRONIZE_H
-#define VMB_ONE_SIDED_SYNCHRONIZE_H
+#pragma once
 
 #include "rma.h"
 
@@ -123,5 +122,3 @@ RMA_INLINE void rma_iterate(const struct rma_transfer *t, uint64_t iterations, r
             rma_stage_after(t);
     }
 }
-
-#endif

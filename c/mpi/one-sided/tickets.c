@@ -1,4 +1,3 @@
-#include "tickets.h"
 
 #include "base/heap.h"
 #include "base/sizes.h"

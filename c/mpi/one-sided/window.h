@@ -1,6 +1,5 @@
 /* A window for each size, since libraries have faults that depend on a window's exact size. */
-#ifndef VMB_ONE_SIDED_WINDOW_H
-#define VMB_ONE_SIDED_WINDOW_H
+#pragma once
 
 #include "rma.h"
 
@@ -14,5 +13,3 @@ void rma_free_window(struct rma_instance *rma);
 /* Around a target's own loads and stores, as the separate memory model demands. */
 void rma_begin_local_access(const struct rma_transfer *transfer);
 void rma_end_local_access(const struct rma_transfer *transfer);
-
-#endif

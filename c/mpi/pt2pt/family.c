@@ -1,10 +1,31 @@
-/* Which cases the point-to-point programs have, and what they print above their tables. */
+/* The options and cases of the point-to-point programs, and what they print above their tables. */
 #include "instance.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define WIDEST_VARIED_WINDOW 128
+
+const struct vmb_dimension pt2pt_pairs_dimension = {.field = "pairs", .option = "num-pairs"};
+const struct vmb_dimension pt2pt_window_dimension = {.field = "window_size",
+                                                     .option = "window-size"};
+
+#define AT(member) offsetof(struct pt2pt_settings, member)
+
+static const struct vmb_option options[] = {
+    {'b', "buffer-num", VMB_REQUIRED, "single|multiple", "single", NULL, AT(buffer_per_slot), 0,
+     "Whether the messages of a window share one buffer or each have their own, as they always "
+     "do with -c."},
+    {'p', "num-pairs", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(pairs), PT2PT_HAS_RATE,
+     "Use only this many pairs of ranks, and leave the others idle."},
+    {'R', "print-rate", VMB_REQUIRED, "0|1", "1", NULL, AT(prints_rate), PT2PT_HAS_RATE,
+     "Whether to print the Messages/s column."},
+    {'V', "vary-window", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(varies_window),
+     PT2PT_HAS_RATE, "Print a table for each window size 1, 2, 4 ... 128, unless -W picks one."},
+    {'t', "num-test-calls", VMB_REQUIRED, "COUNT", NULL, vmb_read_number, AT(test_calls),
+     VMB_HAS_WINDOW, "Has no effect. Accepted because OMB accepts it."},
+    {0},
+};
 
 static void vary_window(struct vmb_case_list *cases)
 {
@@ -74,7 +95,7 @@ static void print_heading(const void *self, const struct vmb_plan *plan, int ran
 const struct vmb_family pt2pt_family = {
     .name = "pt2pt",
     .traits = (const char *const[]){"pairs", "rate", "persistent", NULL},
-    .options = pt2pt_options,
+    .options = options,
     .size = sizeof(struct pt2pt_settings),
     .sides = VMB_HALVES,
     .plan = plan_cases,

@@ -1,6 +1,5 @@
 /* One rank's end of a pair during one case: its buffers, its traffic and its checks. */
-#ifndef VMB_PT2PT_INSTANCE_H
-#define VMB_PT2PT_INSTANCE_H
+#pragma once
 
 #include "pt2pt.h"
 
@@ -55,5 +54,3 @@ void pt2pt_run(void *self, uint64_t iterations);
 /* check.c */
 void pt2pt_prepare(void *self, struct vmb_round round);
 void pt2pt_verify(void *self);
-
-#endif

@@ -1,10 +1,7 @@
 noinst_LIBRARIES = libstartup.a
-libstartup_a_SOURCES = startup.c startup.h
+libstartup_a_SOURCES = startup.c
 
-# Each of these files is a program.
-libstartup_a_SOURCES += osu_hello.c osu_init.c
-
-programs = $(basename $(filter osu_%,$(libstartup_a_SOURCES)))
+programs = osu_hello osu_init
 startupdir = $(omb_root)/mpi/startup
 startup_SCRIPTS = $(programs)
 

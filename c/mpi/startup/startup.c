@@ -1,6 +1,7 @@
-#include "startup.h"
-
+/* osu_init and osu_hello: how long the ranks took to start and, with -c, that each reaches the
+ * next. */
 #include "base/heap.h"
+#include "driver/program.h"
 #include "failure/activity.h"
 
 #define CALL "MPI_Send/MPI_Irecv"
@@ -42,7 +43,7 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
     vmb_record_real(&result->fields, "slowest_rank_us", result->timing.slowest_seconds * 1e6);
 }
 
-void startup_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
+static void create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
 {
     static const struct vmb_pass ring = {.run = greet_next_rank, .verify = verify};
     const int previous = (context->comm->rank + context->comm->ranks - 1) % context->comm->ranks;
@@ -51,3 +52,28 @@ void startup_create(void *self, const struct vmb_context *context, struct vmb_in
     *greeting = (struct greeting){context, previous, ~previous};
     *instance = (struct vmb_instance){.self = greeting, .pass = {&ring}, .report = report};
 }
+
+static void print_result(const struct vmb_plan *plan, int ranks, const struct vmb_result *result)
+{
+    const struct vmb_timing *timing = &result->timing;
+    const bool *prints_times = plan->program->definition;
+    vmb_print_title(plan);
+    if (*prints_times)
+        printf("nprocs: %d, min: %.0f ms, max: %.0f ms, avg: %.0f ms\n", ranks,
+               1e3 * timing->fastest_seconds, 1e3 * timing->slowest_seconds, 1e3 * timing->seconds);
+    else
+        printf("This is a test with %d processes\n", ranks);
+}
+
+static const struct vmb_family family = {
+    .name = "startup", .create = create, .print_result = print_result};
+
+#define PROGRAM(prints_times)                                                                      \
+    .family = &family, .definition = &(const bool){prints_times}, .call = "MPI_Init",              \
+    .operation = "init", .features = VMB_HAS_PLAIN_CHECK, .rows = VMB_ROW_WITHOUT_SIZE,            \
+    .ignores_bad_arguments = true
+
+const struct vmb_program osu_init = {PROGRAM(true), .name = "osu_init",
+                                     .title = "OSU MPI Init Test"};
+const struct vmb_program osu_hello = {PROGRAM(false), .name = "osu_hello",
+                                      .title = "OSU MPI Hello World Test"};

@@ -1,6 +1,5 @@
 /* Exit statuses, and the error value that carries one up to the driver. */
-#ifndef VMB_BASE_ERROR_H
-#define VMB_BASE_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -27,5 +26,3 @@ bool vmb_fail(struct vmb_error *error, enum vmb_status status, const char *forma
 
 /* One write to stderr, so that the lines of several ranks do not interleave. */
 void vmb_diagnose(const char *program, const char *format, ...) VMB_PRINTF(2);
-
-#endif

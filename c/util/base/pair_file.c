@@ -70,8 +70,6 @@ static struct fields split_fields(char *line)
     struct fields fields = {0};
     char *rest = NULL;
     cut_comment(line);
-    blank_out(line, BYTE_ORDER_MARK);
-    blank_out(line, NO_BREAK_SPACE);
     for (char *word = strtok_r(line, SEPARATORS, &rest); word;
          word = strtok_r(NULL, SEPARATORS, &rest)) {
         if (fields.count < VMB_LENGTH(fields.word))
@@ -110,8 +108,10 @@ static void add_pair(struct vmb_pair_list *pairs, struct vmb_pair pair)
     pairs->pair[pairs->count++] = pair;
 }
 
-static bool read_line(struct reader *reader, char *line)
+static bool read_line(void *context, char *line, uint64_t number)
 {
+    struct reader *reader = context;
+    reader->line = number;
     const struct fields fields = split_fields(line);
     if (fields.count == 0)
         return true;
@@ -156,20 +156,22 @@ static bool read_text(const char *path, struct vmb_text *text, struct vmb_error 
                                path);
 }
 
-static bool read_lines(struct reader *reader, char *text)
+bool vmb_read_lines(const char *path, vmb_line_reader *read, void *context, struct vmb_error *error)
 {
-    for (char *line = text, *next = NULL; line && *line; line = next) {
+    struct vmb_text text = {0};
+    bool is_read = read_text(path, &text, error);
+    uint64_t number = 0;
+    for (char *line = text.chars, *next = NULL; is_read && line && *line; line = next) {
         char *end = line + strcspn(line, "\r\n");
         next = end + strspn(end, "\r");
         next = *next == '\n' ? next + 1 : end + (*end != '\0');
         *end = '\0';
-        reader->line++;
-        if (!read_line(reader, line))
-            return false;
+        blank_out(line, BYTE_ORDER_MARK);
+        blank_out(line, NO_BREAK_SPACE);
+        is_read = read(context, line, ++number);
     }
-    return reader->pairs->count > 0 ||
-           vmb_fail(reader->error, VMB_USAGE, "'%s' has no entry; write one %s,%s on each line",
-                    reader->path, reader->name[0], reader->name[1]);
+    vmb_text_free(&text);
+    return is_read;
 }
 
 bool vmb_read_pair_file(const char *path, const char *first_name, const char *second_name,
@@ -177,13 +179,14 @@ bool vmb_read_pair_file(const char *path, const char *first_name, const char *se
 {
     struct reader reader = {
         .path = path, .name = {first_name, second_name}, .pairs = pairs, .error = error};
-    struct vmb_text text = {0};
     *pairs = (struct vmb_pair_list){0};
-    const bool is_read = read_text(path, &text, error) && read_lines(&reader, text.chars);
-    vmb_text_free(&text);
-    if (!is_read)
+    if (!vmb_read_lines(path, read_line, &reader, error)) {
         vmb_pair_list_free(pairs);
-    return is_read;
+        return false;
+    }
+    return pairs->count > 0 ||
+           vmb_fail(error, VMB_USAGE, "'%s' has no entry; write one %s,%s on each line", path,
+                    first_name, second_name);
 }
 
 void vmb_pair_list_free(struct vmb_pair_list *pairs)

@@ -1,6 +1,5 @@
 /* Text files of two whole numbers a line, as editors and spreadsheets save them. */
-#ifndef VMB_BASE_PAIR_FILE_H
-#define VMB_BASE_PAIR_FILE_H
+#pragma once
 
 #include "base/error.h"
 
@@ -24,8 +23,10 @@ bool vmb_read_pair_file(const char *path, const char *first_name, const char *se
                         struct vmb_pair_list *pairs, struct vmb_error *error);
 void vmb_pair_list_free(struct vmb_pair_list *pairs);
 
+/* For any text file of a user. Stops at the first line for which `read` returns false. */
+typedef bool vmb_line_reader(void *context, char *line, uint64_t number);
+bool vmb_read_lines(const char *path, vmb_line_reader *read, void *context,
+                    struct vmb_error *error);
 /* Bad usage, as "'FILE', line N: ...". Always returns false. */
 bool vmb_fail_at_line(struct vmb_error *error, const char *path, uint64_t line, const char *format,
                       ...) VMB_PRINTF(4);
-
-#endif

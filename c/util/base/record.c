@@ -4,47 +4,46 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+static struct vmb_text copy_of(const char *text)
+{
+    struct vmb_text copy = {0};
+    vmb_text_add(&copy, "%s", text);
+    return copy;
+}
 
 /* Takes over `value`. */
 static void add_field(struct vmb_record *record, const char *name, struct vmb_text value,
                       bool is_text)
 {
-    struct vmb_text name_copy = {0};
-    vmb_text_add(&name_copy, "%s", name);
     record->field = vmb_reallocate(record->field, record->count + 1, sizeof *record->field);
-    record->field[record->count++] = (struct vmb_field){name_copy.chars, value.chars, is_text};
+    record->field[record->count++] = (struct vmb_field){copy_of(name).chars, value.chars, is_text};
 }
 
 void vmb_record_text(struct vmb_record *record, const char *name, const char *text)
 {
-    struct vmb_text value = {0};
-    vmb_text_add(&value, "%s", text ? text : "null");
-    add_field(record, name, value, text != NULL);
+    add_field(record, name, copy_of(text ? text : "null"), text != NULL);
 }
 
 void vmb_record_integer(struct vmb_record *record, const char *name, int64_t number)
 {
-    struct vmb_text value = {0};
-    vmb_text_add(&value, "%" PRId64, number);
-    add_field(record, name, value, false);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    add_field(record, name, copy_of(digits), false);
 }
 
 void vmb_record_real(struct vmb_record *record, const char *name, double number)
 {
-    struct vmb_text value = {0};
-    if (isfinite(number))
-        vmb_text_add(&value, "%.9g", number);
-    else
-        vmb_text_add(&value, "null");
-    add_field(record, name, value, false);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%.9g", number);
+    add_field(record, name, copy_of(isfinite(number) ? digits : "null"), false);
 }
 
 void vmb_record_flag(struct vmb_record *record, const char *name, bool flag)
 {
-    struct vmb_text value = {0};
-    vmb_text_add(&value, "%s", flag ? "true" : "false");
-    add_field(record, name, value, false);
+    add_field(record, name, copy_of(flag ? "true" : "false"), false);
 }
 
 void vmb_record_list(struct vmb_record *record, const char *name, char *const *texts, size_t count)

@@ -1,6 +1,5 @@
 /* Named fields, in order, that can be written as JSON or as CSV. */
-#ifndef VMB_BASE_RECORD_H
-#define VMB_BASE_RECORD_H
+#pragma once
 
 #include "base/text.h"
 
@@ -34,5 +33,3 @@ void vmb_record_free(struct vmb_record *record);
 void vmb_record_json(const struct vmb_record *record, struct vmb_text *json);
 /* Bytes that are not UTF-8 become U+FFFD. */
 void vmb_json_string(const char *text, struct vmb_text *json);
-
-#endif

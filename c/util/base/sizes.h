@@ -1,6 +1,5 @@
 /* 64-bit sizes: parsing, printing, and arithmetic that saturates instead of wrapping. */
-#ifndef VMB_BASE_SIZES_H
-#define VMB_BASE_SIZES_H
+#pragma once
 
 #include "base/error.h"
 
@@ -42,5 +41,3 @@ static inline uint64_t vmb_max(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;
 }
-
-#endif

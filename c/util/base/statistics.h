@@ -1,6 +1,5 @@
 /* Order statistics over timing samples. */
-#ifndef VMB_BASE_STATISTICS_H
-#define VMB_BASE_STATISTICS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -26,5 +25,3 @@ struct vmb_median {
 };
 
 struct vmb_median vmb_median_of(const struct vmb_samples *sorted);
-
-#endif

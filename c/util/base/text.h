@@ -1,6 +1,5 @@
 /* Growing strings, and words as people type them. */
-#ifndef VMB_BASE_TEXT_H
-#define VMB_BASE_TEXT_H
+#pragma once
 
 #include "base/error.h"
 
@@ -38,5 +37,3 @@ bool vmb_same_keyword(const char *typed, const char *keyword);
 /* Finds `typed` among the NULL-terminated `keywords`, or fails with a list of them. */
 bool vmb_parse_keyword(const char *typed, const char *const *keywords, int *index,
                        struct vmb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fills part of a buffer with a pattern, or compares every element of it with one. */
-#ifndef VMB_CHECK_REGION_H
-#define VMB_CHECK_REGION_H
+#pragma once
 
 #include "check/verdict.h"
 #include "data/layout.h"
@@ -31,5 +30,3 @@ bool vmb_check_with_holes(struct vmb_region region, const struct vmb_pattern *pa
 
 bool vmb_check_guards(const struct vmb_buffer *buffer, const char *what,
                       struct vmb_verdict *verdict);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the checks of one case found. Plain bytes, so that ranks can send it to each other. */
-#ifndef VMB_CHECK_VERDICT_H
-#define VMB_CHECK_VERDICT_H
+#pragma once
 
 #include "base/error.h"
 #include "data/value.h"
@@ -43,5 +42,3 @@ bool vmb_check_number(struct vmb_verdict *verdict, const char *what, int64_t exp
                       int64_t observed);
 /* "passed", "failed", "warning", "skipped" or "off". */
 const char *vmb_outcome_name(enum vmb_outcome outcome);
-
-#endif

@@ -1,6 +1,5 @@
 /* Which bytes of a message are data and which are holes. */
-#ifndef VMB_DATA_LAYOUT_H
-#define VMB_DATA_LAYOUT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -20,5 +19,3 @@ struct vmb_segment vmb_layout_segment(const struct vmb_layout *layout, uint64_t 
 /* Copies the data bytes of [offset, offset + bytes). Both pointers stand at `offset`. */
 void vmb_layout_copy(const struct vmb_layout *layout, uint64_t offset, uint64_t bytes,
                      const void *from, void *to);
-
-#endif

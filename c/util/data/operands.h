@@ -1,6 +1,5 @@
 /* Reductions one element at a time: the edge values, and every op but the plain sum. */
-#ifndef VMB_DATA_OPERANDS_H
-#define VMB_DATA_OPERANDS_H
+#pragma once
 
 #include "data/pattern.h"
 #include "data/value.h"
@@ -16,5 +15,3 @@ unsigned vmb_exact_bits(const struct vmb_type *type);
 unsigned vmb_others_bits(const struct vmb_type *type, uint32_t ranks);
 
 struct vmb_value vmb_reduced_value(const struct vmb_pattern *pattern, uint64_t index);
-
-#endif

@@ -1,6 +1,5 @@
 /* What every buffer should hold, as a function of position. Nothing expected is ever stored. */
-#ifndef VMB_DATA_PATTERN_H
-#define VMB_DATA_PATTERN_H
+#pragma once
 
 #include "base/text.h"
 #include "data/types.h"
@@ -90,5 +89,3 @@ void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t ind
 
 /* The rounds in a row that a reduction of `count` elements needs to meet every pair of edges. */
 uint64_t vmb_rounds_for_edges(uint64_t count);
-
-#endif

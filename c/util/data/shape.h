@@ -1,6 +1,5 @@
 /* Where the data of a derived datatype lies in one message, worked out without MPI. */
-#ifndef VMB_DATA_SHAPE_H
-#define VMB_DATA_SHAPE_H
+#pragma once
 
 #include "base/pair_file.h"
 #include "data/layout.h"
@@ -39,5 +38,3 @@ uint64_t vmb_derived_fewest_elements(const struct vmb_derived *derived);
 struct vmb_shape *vmb_shape_of(const struct vmb_derived *derived, const struct vmb_type *type,
                                uint64_t count);
 void vmb_shape_free(struct vmb_shape *shape);
-
-#endif

@@ -1,6 +1,5 @@
 /* MPI's predefined C datatypes and reduction ops, described without MPI. */
-#ifndef VMB_DATA_TYPES_H
-#define VMB_DATA_TYPES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -114,5 +113,3 @@ enum vmb_op vmb_op_named(const char *name);
 const char *vmb_op_name(enum vmb_op op);
 bool vmb_op_accepts(enum vmb_op op, const struct vmb_type *type);
 bool vmb_type_is_padded_pair(const struct vmb_type *type);
-
-#endif

@@ -1,6 +1,5 @@
 /* One element of any predefined type, and the predefined ops on it. */
-#ifndef VMB_DATA_VALUE_H
-#define VMB_DATA_VALUE_H
+#pragma once
 
 #include "data/types.h"
 
@@ -27,5 +26,3 @@ struct vmb_element_text {
 };
 
 struct vmb_element_text vmb_element_text(const struct vmb_type *type, const void *element);
-
-#endif

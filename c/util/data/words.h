@@ -2,8 +2,7 @@
  *
  * A word holds several elements side by side. Masks leave room in each of these lanes, so one
  * 64-bit addition adds all of them with no carry between lanes. docs/validation.md has the idea. */
-#ifndef VMB_DATA_WORDS_H
-#define VMB_DATA_WORDS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -138,5 +137,3 @@ VMB_EVERYWHERE uint64_t vmb_word(const struct vmb_word_recipe *recipe,
     }
     return word.bits ^ recipe->invert;
 }
-
-#endif

@@ -1,6 +1,6 @@
 #include "driver/accelerator.h"
 
-#include "gpu/local_rank.h"
+#include "gpu/gpu.h"
 #include "mpi/gpu_support.h"
 
 #include <string.h>
@@ -24,24 +24,6 @@ static bool read_accelerator(const char *text, void *field, struct vmb_error *er
     return true;
 }
 
-static bool read_staging(const char *text, void *field, struct vmb_error *error)
-{
-    static const char *const ways[] = {"none", "host", NULL};
-    int way = 0;
-    const bool known = vmb_parse_keyword(text, ways, &way, error);
-    *(bool *)field = way == 1;
-    return known;
-}
-
-static bool read_check_place(const char *text, void *field, struct vmb_error *error)
-{
-    static const char *const places[] = {"device", "host", NULL};
-    int place = 0;
-    const bool known = vmb_parse_keyword(text, places, &place, error);
-    *(enum vmb_check_place *)field = place == 0 ? VMB_CHECK_ON_DEVICE : VMB_CHECK_ON_HOST;
-    return known;
-}
-
 #define AT(member) offsetof(struct vmb_accelerator, member)
 
 const struct vmb_option vmb_accelerator_options[] = {
@@ -49,10 +31,10 @@ const struct vmb_option vmb_accelerator_options[] = {
      "Keep buffers in cuda, rocm or managed memory. In one-sided and point-to-point programs, two "
      "words place each side: H (host), D (device), M or MH (managed, on the host), MD (managed, on "
      "the device). A kind that is not built in exits with status 77."},
-    {0, "staging", VMB_REQUIRED, "none|host", "none", read_staging, AT(staged), 0,
+    {0, "staging", VMB_REQUIRED, "none|host", "none", NULL, AT(staged), 0,
      "With host, copy GPU buffers through pinned host memory around each MPI call, inside the "
      "timed span."},
-    {0, "check-on", VMB_REQUIRED, "device|host", NULL, read_check_place, AT(check_on), 0,
+    {0, "check-on", VMB_REQUIRED, "device|host", NULL, NULL, AT(check_on), 0,
      "Where GPU buffers are filled and compared. Default: device, if kernels are built."},
     {0, "assume-gpu-aware", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(assumes_gpu_aware), 0,
      "Give MPI GPU pointers even if it reports no support for them."},

@@ -1,13 +1,12 @@
 /* Which memory each rank uses: -d, and the H, D and M words. */
-#ifndef VMB_DRIVER_ACCELERATOR_H
-#define VMB_DRIVER_ACCELERATOR_H
+#pragma once
 
 #include "gpu/gpu.h"
 #include "mpi/comm.h"
 #include "options/parser.h"
 
 enum vmb_check_place {
-    VMB_CHECK_ANYWHERE,
+    VMB_CHECK_ANYWHERE = -1,
     VMB_CHECK_ON_DEVICE,
     VMB_CHECK_ON_HOST,
 };
@@ -21,8 +20,8 @@ enum vmb_sides {
 
 struct vmb_accelerator {
     const struct vmb_memory *chosen; /* by -d; NULL without it */
-    enum vmb_check_place check_on;
-    bool staged, assumes_gpu_aware;
+    int check_on, staged;            /* the enum and a truth value, as the options read them */
+    bool assumes_gpu_aware;
 
     const char *tag; /* for the title: "" or "-CUDA" */
     enum vmb_sides sides;
@@ -55,5 +54,3 @@ void vmb_accelerator_record(const struct vmb_accelerator *accelerator, struct vm
 /* This rank's entry in `devices`, given its memory. */
 void vmb_accelerator_describe_device(const struct vmb_accelerator *accelerator,
                                      const struct vmb_memory *memory, struct vmb_text *text);
-
-#endif

@@ -1,4 +1,5 @@
-#include "driver/buffers.h"
+/* The buffers that a task's cases share, and the refusal of a task that cannot fit in memory. */
+#include "driver/task.h"
 
 #include "base/heap.h"
 #include "base/sizes.h"

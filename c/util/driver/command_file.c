@@ -3,12 +3,16 @@
 #include "base/heap.h"
 #include "base/pair_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wordexp.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+struct reader {
+    const char *path;
+    const struct vmb_program *const *catalogue;
+    struct vmb_text packed; /* for each command its count of words, and the words, each with a 0 */
+    struct vmb_error *error;
+};
 
 static const struct vmb_program *program_at(const struct vmb_program *const *catalogue,
                                             const char *path)
@@ -18,47 +22,28 @@ static const struct vmb_program *program_at(const struct vmb_program *const *cat
     return *catalogue;
 }
 
-/* Adds the line's count of words, and the words, each with its final 0. */
-static bool pack_line(const char *line, const struct vmb_program *const *catalogue,
-                      struct vmb_text *packed, struct vmb_error *error)
+static bool pack_line(void *context, char *line, uint64_t number)
 {
+    struct reader *reader = context;
     wordexp_t words;
+    line += strspn(line, " \t");
+    if (*line == '\0' || *line == '#')
+        return true;
     if (wordexp(line, &words, WRDE_NOCMD | WRDE_UNDEF) != 0)
-        return vmb_fail(error, VMB_USAGE,
-                        "'%.200s' has an open quote, an unset variable, a command substitution or "
-                        "an unquoted one of |&;<>(){}",
-                        line);
+        return vmb_fail_at_line(
+            reader->error, reader->path, number,
+            "'%.200s' has an open quote, an unset variable, a command substitution or "
+            "an unquoted one of |&;<>(){}",
+            line);
     const char *first = words.we_wordc > 0 ? words.we_wordv[0] : "";
-    if (!program_at(catalogue, first))
-        vmb_fail(error, VMB_USAGE, "'%s' is not one of the programs that --describe lists", first);
-    vmb_text_add(packed, "%zu%c", words.we_wordc, '\0');
+    if (!program_at(reader->catalogue, first))
+        vmb_fail_at_line(reader->error, reader->path, number,
+                         "'%s' is not a program that --describe lists", first);
+    vmb_text_add(&reader->packed, "%zu%c", words.we_wordc, '\0');
     for (size_t i = 0; i < words.we_wordc; i++)
-        vmb_text_add(packed, "%s%c", words.we_wordv[i], '\0');
+        vmb_text_add(&reader->packed, "%s%c", words.we_wordv[i], '\0');
     wordfree(&words);
-    return error->status == VMB_OK;
-}
-
-static void pack_file(const char *path, const struct vmb_program *const *catalogue,
-                      struct vmb_text *packed, struct vmb_error *error)
-{
-    FILE *file = fopen(path, "r");
-    char *line = NULL;
-    size_t room = 0;
-    for (uint64_t number = 1; file && getline(&line, &room, file) > 0; number++) {
-        const char *start = line + (strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
-        char *text = vmb_trimmed(start, strlen(start));
-        struct vmb_error cause = {0};
-        if (*text && *text != '#' && !pack_line(text, catalogue, packed, &cause))
-            vmb_fail_at_line(error, path, number, "%s", cause.message);
-        free(text);
-    }
-    if (!file || ferror(file))
-        vmb_fail(error, VMB_USAGE, "--commands: cannot read '%s': %s", path, strerror(errno));
-    else if (packed->length == 0)
-        vmb_fail(error, VMB_USAGE, "--commands: '%s' holds no command", path);
-    free(line);
-    if (file)
-        fclose(file);
+    return reader->error->status == VMB_OK;
 }
 
 static void unpack(const char *at, size_t length, const struct vmb_program *const *catalogue,
@@ -80,9 +65,11 @@ bool vmb_read_commands(struct vmb_command_list *list, const char *path,
                        const struct vmb_program *const *catalogue, const struct vmb_comm *comm,
                        struct vmb_error *error)
 {
-    struct vmb_text packed = {0};
-    if (!comm || comm->rank == 0)
-        pack_file(path, catalogue, &packed, error);
+    struct reader reader = {.path = path, .catalogue = catalogue, .error = error};
+    if ((!comm || comm->rank == 0) && vmb_read_lines(path, pack_line, &reader, error) &&
+        !reader.packed.chars)
+        vmb_fail(error, VMB_USAGE, "'%s' holds no command", path);
+    struct vmb_text packed = reader.packed;
     const bool is_read = comm ? vmb_agree(comm, error) : error->status == VMB_OK;
     if (is_read && comm) {
         packed.length = (size_t)vmb_comm_max(comm, (int64_t)packed.length);

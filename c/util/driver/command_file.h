@@ -1,6 +1,5 @@
 /* The runner's --commands file. */
-#ifndef VMB_DRIVER_COMMAND_FILE_H
-#define VMB_DRIVER_COMMAND_FILE_H
+#pragma once
 
 #include "driver/program.h"
 
@@ -20,5 +19,3 @@ bool vmb_read_commands(struct vmb_command_list *list, const char *path,
                        const struct vmb_program *const *catalogue, const struct vmb_comm *comm,
                        struct vmb_error *error);
 void vmb_command_list_free(struct vmb_command_list *list);
-
-#endif

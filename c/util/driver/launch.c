@@ -1,7 +1,6 @@
 #include "driver/launch.h"
 
-#include "driver/queries.h"
-#include "driver/sweep.h"
+#include "driver/task.h"
 #include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"

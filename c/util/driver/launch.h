@@ -1,6 +1,5 @@
 /* The life of a process: read the arguments, start MPI, run one command or many, end. */
-#ifndef VMB_DRIVER_LAUNCH_H
-#define VMB_DRIVER_LAUNCH_H
+#pragma once
 
 struct vmb_job;
 struct vmb_program;
@@ -14,5 +13,3 @@ int vmb_run_commands(const struct vmb_program *const *catalogue, int argc, char 
 void vmb_launch_start(struct vmb_job *job, struct vmb_task *task, long command);
 /* Frees the task, ends MPI unless `job` is NULL, and returns the task's status. */
 int vmb_launch_finish(struct vmb_job *job, struct vmb_task *task);
-
-#endif

@@ -1,4 +1,5 @@
-#include "driver/plan.h"
+/* Reads a command, and turns it into its list of cases. */
+#include "driver/task.h"
 
 #include "base/heap.h"
 #include "base/sizes.h"
@@ -144,8 +145,9 @@ static bool complete_cases(struct vmb_plan *plan, struct vmb_error *error)
 bool vmb_task_read_only(struct vmb_task *task, const struct vmb_program *program,
                         const char *const *shared, int argc, char *const *argv)
 {
-    *task = (struct vmb_task){.plan = {.program = program, .accelerator.tag = ""},
-                              .family = vmb_allocate(1, program->family->size)};
+    *task = (struct vmb_task){
+        .plan = {.program = program, .accelerator = {.tag = "", .check_on = VMB_CHECK_ANYWHERE}},
+        .family = vmb_allocate(1, program->family->size)};
     struct vmb_plan *plan = &task->plan;
     struct vmb_command *command = &plan->command;
     vmb_command_accept(command, vmb_common_options, program->features, shared, &plan->settings);

@@ -1,10 +1,9 @@
 /* What a program and its family give the driver, and what the driver hands them. */
-#ifndef VMB_DRIVER_PROGRAM_H
-#define VMB_DRIVER_PROGRAM_H
+#pragma once
 
 #include "check/verdict.h"
 #include "driver/accelerator.h"
-#include "measure/loop.h"
+#include "measure/instance.h"
 #include "memory/buffer.h"
 #include "options/case.h"
 
@@ -102,5 +101,3 @@ struct vmb_family {
 };
 
 void vmb_print_title(const struct vmb_plan *plan);
-
-#endif

@@ -1,4 +1,5 @@
-#include "driver/queries.h"
+/* What a program can say without MPI, and so without a launcher. */
+#include "driver/task.h"
 
 #include "base/heap.h"
 #include "report/output.h"

@@ -1,4 +1,5 @@
-#include "driver/rows.h"
+/* Turns a finished case into a row of the table and a record. */
+#include "driver/task.h"
 
 #include "config.h"
 #include "report/mismatch.h"

@@ -1,8 +1,7 @@
 /* vmb_runner: the commands of many programs in one launch. */
 #include "driver/command_file.h"
 #include "driver/launch.h"
-#include "driver/queries.h"
-#include "driver/sweep.h"
+#include "driver/task.h"
 #include "failure/activity.h"
 #include "report/output.h"
 

@@ -1,7 +1,6 @@
-#include "driver/sweep.h"
+/* Runs a task: each case becomes an instance, and each instance a row and a record. */
+#include "driver/task.h"
 
-#include "driver/buffers.h"
-#include "driver/rows.h"
 #include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"

@@ -1,8 +1,7 @@
 /* What this process is doing, so that a hang, a crash or an MPI error can be given a name.
  *
  * There is one for the process, because signal and MPI error handlers take no argument of ours. */
-#ifndef VMB_FAILURE_ACTIVITY_H
-#define VMB_FAILURE_ACTIVITY_H
+#pragma once
 
 #include "base/error.h"
 
@@ -29,5 +28,3 @@ void vmb_activity_command(const char *program, long number, double timeout, bool
 void vmb_activity_case(const char *label, long number, uint64_t size);
 void vmb_activity_call(const char *call);
 void vmb_activity_progress(void);
-
-#endif

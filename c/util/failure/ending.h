@@ -1,7 +1,6 @@
 /* Ends the process when the ranks can no longer agree on a status. Whatever follows vmb_arm() may
  * hang, on a file system, a full pipe or a lock in MPI, and the process still ends. */
-#ifndef VMB_FAILURE_ENDING_H
-#define VMB_FAILURE_ENDING_H
+#pragma once
 
 #include "base/error.h"
 
@@ -24,5 +23,3 @@ void vmb_clean_up(bool has_failed);
 void vmb_linger(int milliseconds);
 /* Without MPI, and so from any thread. */
 _Noreturn void vmb_end_process(enum vmb_status status);
-
-#endif

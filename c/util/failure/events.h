@@ -1,7 +1,6 @@
 /* Tells people on stderr, and with --events a supervising program on stdout, how the run is going.
  * Each line is one write. All of these are async-signal-safe. */
-#ifndef VMB_FAILURE_EVENTS_H
-#define VMB_FAILURE_EVENTS_H
+#pragma once
 
 #include "base/error.h"
 
@@ -11,5 +10,3 @@ void vmb_tell_end(const struct vmb_error *outcome, long results);
 
 /* "rank 1: WHAT in MPI_Put, size 8: DETAIL", which is also returned. `detail` may be NULL. */
 struct vmb_error vmb_tell_abort(const char *kind, int status, const char *what, const char *detail);
-
-#endif

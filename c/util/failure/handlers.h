@@ -1,6 +1,5 @@
 /* Notices the ways in which a run ends without agreement, names the activity, and ends it. */
-#ifndef VMB_FAILURE_HANDLERS_H
-#define VMB_FAILURE_HANDLERS_H
+#pragma once
 
 #include "failure/ending.h"
 #include "mpi/comm.h"
@@ -20,5 +19,3 @@ void vmb_catch_window_errors(MPI_Win window); /* windows inherit no handler */
 /* The status that an MPI error means from now on. `last_record` may be NULL. */
 typedef void vmb_last_record(void *context, const struct vmb_error *error);
 void vmb_on_mpi_error(enum vmb_status status, vmb_last_record *last_record, void *context);
-
-#endif

@@ -1,7 +1,7 @@
 /* The GPU back end that this build has, in terms that name no vendor. */
-#ifndef VMB_GPU_GPU_H
-#define VMB_GPU_GPU_H
+#pragma once
 
+#include "base/error.h"
 #include "memory/memory.h"
 
 struct vmb_device {
@@ -28,4 +28,6 @@ struct vmb_gpu {
 /* NULL in a build without GPU support. */
 const struct vmb_gpu *vmb_gpu(void);
 
-#endif
+/* local_rank.c: a process's rank within its node, as launchers announce it before MPI starts. */
+/* Sets `is_known` to false and `rank` to 0 if no variable has it. */
+bool vmb_local_rank(uint64_t *rank, bool *is_known, struct vmb_error *error);

@@ -1,6 +1,5 @@
 /* What the kernels and the C code that launches them agree on. */
-#ifndef VMB_GPU_KERNELS_H
-#define VMB_GPU_KERNELS_H
+#pragma once
 
 #include "data/words.h"
 
@@ -40,6 +39,4 @@ const void *vmb_kernel_handle(enum vmb_kernel kernel);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

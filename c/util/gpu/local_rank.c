@@ -1,4 +1,4 @@
-#include "gpu/local_rank.h"
+#include "gpu/gpu.h"
 
 #include "base/sizes.h"
 #include "base/text.h"

@@ -231,37 +231,13 @@ static bool free_bytes(uint64_t *bytes, struct vmb_error *error)
     return known;
 }
 
-static const struct vmb_memory device_memory = {
-    .name = GPU_NAME,
-    .label = "DEVICE (D)",
-    .allocate = allocate_device,
-    .release = release_device,
-    .copy = copy,
-    .hides = is_device_address,
-    WORD_KERNELS,
-};
+#define ON_GPU .release = release_device, .copy = copy, .hides = is_device_address, WORD_KERNELS
+#define MANAGED .label = "MANAGED (M)", .allocate = allocate_managed, ON_GPU
 
-static const struct vmb_memory managed_on_device = {
-    .name = "managed",
-    .label = "MANAGED (M)",
-    .allocate = allocate_managed,
-    .release = release_device,
-    .copy = copy,
-    .settle = settle_on_device,
-    .hides = is_device_address,
-    WORD_KERNELS,
-};
-
-static const struct vmb_memory managed_on_host = {
-    .name = "managed-host",
-    .label = "MANAGED (M)",
-    .allocate = allocate_managed,
-    .release = release_device,
-    .copy = copy,
-    .settle = settle_on_host,
-    .hides = is_device_address,
-    WORD_KERNELS,
-};
+static const struct vmb_memory
+    device_memory = {.name = GPU_NAME, .label = "DEVICE (D)", .allocate = allocate_device, ON_GPU},
+    managed_on_device = {.name = "managed", .settle = settle_on_device, MANAGED},
+    managed_on_host = {.name = "managed-host", .settle = settle_on_host, MANAGED};
 
 static const struct vmb_memory pinned_memory = {
     .name = "pinned",

@@ -1,6 +1,5 @@
 /* Where CUDA and HIP differ. GPU(Malloc) is cudaMalloc or hipMalloc. */
-#ifndef VMB_GPU_VENDOR_H
-#define VMB_GPU_VENDOR_H
+#pragma once
 
 #include "config.h"
 
@@ -57,5 +56,3 @@ static inline gpu_status gpu_prefetch(const void *bytes, size_t count, int place
     return GPU(MemPrefetchAsync)(bytes, count, place, stream);
 #endif
 }
-
-#endif

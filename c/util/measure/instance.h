@@ -1,8 +1,9 @@
 /* An instance: one case made real on one communicator. A family makes it, and the loop runs it. */
-#ifndef VMB_MEASURE_INSTANCE_H
-#define VMB_MEASURE_INSTANCE_H
+#pragma once
 
 #include "data/pattern.h"
+#include "mpi/comm.h"
+#include "options/settings.h"
 #include "report/result.h"
 
 enum vmb_clock {
@@ -50,4 +51,11 @@ struct vmb_instance {
     void (*destroy)(void *self);
 };
 
-#endif
+/* loop.c. Collective. Runs every pass, and fills the zeroed entry of `timings` for each timed one.
+ */
+void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *comm,
+                    const struct vmb_settings *settings, uint64_t size, struct vmb_timing *timings);
+/* The most iterations that one timed pass can run. */
+uint64_t vmb_most_iterations(const struct vmb_settings *settings, uint64_t size);
+/* Collective. The timing of something that happened once, and took this rank `seconds`. */
+struct vmb_timing vmb_timing_of_one(const struct vmb_comm *comm, double seconds);

@@ -1,4 +1,5 @@
-#include "measure/loop.h"
+/* The one loop: prepare, line up, run, verify. Ranks agree on counts outside the timed spans. */
+#include "measure/instance.h"
 
 #include "base/sizes.h"
 #include "failure/activity.h"

@@ -1,6 +1,5 @@
 /* How much host memory a run may still take. UINT64_MAX where nothing sets or tells a limit. */
-#ifndef VMB_MEMORY_AVAILABLE_H
-#define VMB_MEMORY_AVAILABLE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,5 +13,3 @@ uint64_t vmb_node_memory_available(const char *root);
 uint64_t vmb_address_space_available(void);
 /* Where there is no room for `bytes` more, or NULL. `shared` ones may have to fit in /dev/shm. */
 const char *vmb_memory_short_of(uint64_t bytes, bool shared);
-
-#endif

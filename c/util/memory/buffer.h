@@ -1,6 +1,5 @@
 /* Message buffers in any kind of memory, with guard bytes on both sides. */
-#ifndef VMB_MEMORY_BUFFER_H
-#define VMB_MEMORY_BUFFER_H
+#pragma once
 
 #include "memory/memory.h"
 
@@ -69,5 +68,3 @@ static inline void vmb_stage_in(const struct vmb_buffer *buffer, uint64_t offset
     if (buffer->mpi != buffer->data)
         vmb_buffer_copy(buffer, buffer->data + offset, buffer->mpi + offset, bytes);
 }
-
-#endif

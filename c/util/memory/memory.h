@@ -1,6 +1,5 @@
 /* A kind of memory that buffers can live in. Every call has finished when it returns. */
-#ifndef VMB_MEMORY_MEMORY_H
-#define VMB_MEMORY_MEMORY_H
+#pragma once
 
 #include "base/error.h"
 #include "data/words.h"
@@ -38,5 +37,3 @@ struct vmb_placement {
     bool staged;                     /* MPI is given host copies */
     bool check_in_place;             /* use `fill` and `compare` */
 };
-
-#endif

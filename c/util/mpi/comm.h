@@ -2,8 +2,7 @@
  *
  * That communication goes through PMPI, so that profilers and fault injectors see only the calls
  * under test. It uses signed integers and doubles: libraries have got unsigned maxima wrong. */
-#ifndef VMB_MPI_COMM_H
-#define VMB_MPI_COMM_H
+#pragma once
 
 #include "base/text.h"
 
@@ -32,5 +31,3 @@ void vmb_comm_broadcast(const struct vmb_comm *comm, void *bytes, size_t count, 
 struct vmb_words vmb_comm_gather_text(const struct vmb_comm *comm, const char *text);
 /* True if no rank has an error; otherwise every rank gets the first rank's. */
 bool vmb_agree(const struct vmb_comm *comm, struct vmb_error *error);
-
-#endif

@@ -1,4 +1,3 @@
-#include "mpi/derived_type.h"
 
 #include "base/heap.h"
 #include "mpi/handles.h"

@@ -1,6 +1,5 @@
 /* Whether the MPI library takes GPU pointers. */
-#ifndef VMB_MPI_GPU_SUPPORT_H
-#define VMB_MPI_GPU_SUPPORT_H
+#pragma once
 
 #include "gpu/gpu.h"
 
@@ -14,5 +13,3 @@ enum vmb_gpu_support {
 enum vmb_gpu_support vmb_mpi_gpu_support(void);
 /* How this library's support is turned on, in words. */
 const char *vmb_mpi_gpu_switch(const struct vmb_gpu *gpu);
-
-#endif

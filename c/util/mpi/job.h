@@ -1,6 +1,5 @@
 /* Starting and ending MPI. */
-#ifndef VMB_MPI_JOB_H
-#define VMB_MPI_JOB_H
+#pragma once
 
 #include "config.h"
 #include "mpi/comm.h"
@@ -20,5 +19,3 @@ void vmb_job_start(struct vmb_job *job, bool use_session, struct vmb_error *erro
 void vmb_job_finish(struct vmb_job *job);
 /* The rank that a launcher announces, for output before MPI starts. 0 without a launcher. */
 int vmb_launcher_rank(void);
-
-#endif

@@ -1,6 +1,5 @@
 #include "mpi/message.h"
 
-#include "mpi/derived_type.h"
 #include "mpi/handles.h"
 
 #include <limits.h>

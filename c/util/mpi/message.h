@@ -1,6 +1,5 @@
 /* One case's message as MPI is told of it: plain elements, or one element of a derived type. */
-#ifndef VMB_MPI_MESSAGE_H
-#define VMB_MPI_MESSAGE_H
+#pragma once
 
 #include "data/shape.h"
 
@@ -22,5 +21,3 @@ const char *vmb_message_open(struct vmb_message *message, const struct vmb_deriv
 /* Makes `count` fit an int, with a derived type if need be. */
 void vmb_message_fit_int(struct vmb_message *message);
 void vmb_message_close(struct vmb_message *message);
-
-#endif

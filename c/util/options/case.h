@@ -1,6 +1,5 @@
 /* A case: one row of a table, as a plain value that prints itself in every form. */
-#ifndef VMB_OPTIONS_CASE_H
-#define VMB_OPTIONS_CASE_H
+#pragma once
 
 #include "data/types.h"
 #include "options/parser.h"
@@ -57,5 +56,3 @@ struct vmb_case_list {
 };
 
 void vmb_case_list_add(struct vmb_case_list *list, const struct vmb_case *item);
-
-#endif

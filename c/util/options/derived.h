@@ -1,6 +1,5 @@
 /* The value of -D. */
-#ifndef VMB_OPTIONS_DERIVED_H
-#define VMB_OPTIONS_DERIVED_H
+#pragma once
 
 #include "data/shape.h"
 #include "options/parser.h"
@@ -8,5 +7,3 @@
 vmb_option_reader vmb_read_derived;
 
 void vmb_derived_free(struct vmb_derived *derived);
-
-#endif

@@ -91,10 +91,21 @@ static const char *keep(struct vmb_words *words, const char *text)
     return vmb_words_add(words, text, strlen(text));
 }
 
+static bool read_keyword(const char *text, const char *choices, int *index, struct vmb_error *error)
+{
+    struct vmb_words keywords = vmb_split(choices, "|");
+    keywords.word = vmb_reallocate(keywords.word, keywords.count + 1, sizeof *keywords.word);
+    keywords.word[keywords.count] = NULL;
+    const bool is_known = vmb_parse_keyword(text, (const char *const *)keywords.word, index, error);
+    vmb_words_free(&keywords);
+    return is_known;
+}
+
 static bool read_into(struct vmb_option_slot *slot, const char *text, struct vmb_error *error)
 {
     struct vmb_error cause = {0};
-    if (slot->option->read(text, slot->field, &cause))
+    if (slot->option->read ? slot->option->read(text, slot->field, &cause)
+                           : read_keyword(text, slot->option->placeholder, slot->field, &cause))
         return true;
     if (slot->option->letter)
         return vmb_fail(error, cause.status, "-%c (--%s): %s", slot->option->letter,

@@ -1,6 +1,5 @@
 /* Reads a command line by option tables, which also give the help and the recorded settings. */
-#ifndef VMB_OPTIONS_PARSER_H
-#define VMB_OPTIONS_PARSER_H
+#pragma once
 
 #include "base/record.h"
 #include "base/text.h"
@@ -28,6 +27,7 @@ struct vmb_option {
     enum vmb_argument argument;
     const char *placeholder;
     const char *fallback; /* the default, as a user would type it */
+    /* NULL for one of the keywords that the placeholder lists as "a|b": an int gets its index. */
     vmb_option_reader *read;
     size_t offset;  /* of `field` in the table's settings */
     unsigned needs; /* the program must have one of these features; 0 for every program */
@@ -80,5 +80,3 @@ void vmb_command_describe(const struct vmb_command *command, struct vmb_record *
  * value leaves its option out, and one that the program does not take is ignored. */
 struct vmb_words vmb_command_arguments(const struct vmb_command *command,
                                        const struct vmb_option_value *changes);
-
-#endif

@@ -1,6 +1,5 @@
 /* The options that families share. A family keeps its own in a table of its own. */
-#ifndef VMB_OPTIONS_SETTINGS_H
-#define VMB_OPTIONS_SETTINGS_H
+#pragma once
 
 #include "options/derived.h"
 #include "options/sweep.h"
@@ -46,5 +45,3 @@ vmb_option_reader vmb_read_describe;
 extern const struct vmb_option vmb_common_options[];
 
 void vmb_settings_free(struct vmb_settings *settings);
-
-#endif

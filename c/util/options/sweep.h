@@ -1,6 +1,5 @@
 /* The option values that span a sweep: sizes, iteration counts, types and ops. */
-#ifndef VMB_OPTIONS_SWEEP_H
-#define VMB_OPTIONS_SWEEP_H
+#pragma once
 
 #include "data/types.h"
 #include "options/parser.h"
@@ -55,5 +54,3 @@ struct vmb_percentiles {
 vmb_option_reader vmb_read_types, vmb_read_ops, vmb_read_percentiles;
 
 void vmb_type_list_add(struct vmb_type_list *list, const struct vmb_type *type);
-
-#endif

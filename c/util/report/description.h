@@ -1,6 +1,5 @@
 /* The `run` record: what someone needs to understand or repeat a measurement. */
-#ifndef VMB_REPORT_DESCRIPTION_H
-#define VMB_REPORT_DESCRIPTION_H
+#pragma once
 
 #include "mpi/comm.h"
 #include "options/parser.h"
@@ -10,5 +9,3 @@
 /* Collective, and complete on rank 0. `device` is this rank's. */
 void vmb_describe_run(const char *program, const struct vmb_command *command,
                       const struct vmb_comm *comm, const char *device, struct vmb_record *record);
-
-#endif

@@ -1,6 +1,5 @@
 /* Merges the ranks' verdicts, and tells the user about a mismatch. */
-#ifndef VMB_REPORT_MISMATCH_H
-#define VMB_REPORT_MISMATCH_H
+#pragma once
 
 #include "check/verdict.h"
 #include "mpi/comm.h"
@@ -22,5 +21,3 @@ struct vmb_text vmb_repeat_command(const struct vmb_command *command, int ranks,
 /* Prints the mismatch, and adds it to the record. */
 void vmb_report_mismatch(const struct vmb_case *item, const struct vmb_verdict *verdict,
                          const char *repeat, struct vmb_record *record);
-
-#endif

@@ -1,6 +1,5 @@
 /* The --output file: CSV if its name ends in .csv, else JSON Lines. */
-#ifndef VMB_REPORT_OUTPUT_H
-#define VMB_REPORT_OUTPUT_H
+#pragma once
 
 #include "base/record.h"
 
@@ -21,5 +20,3 @@ bool vmb_output_end(struct vmb_output *output, enum vmb_status status, const cha
                     struct vmb_error *error);
 
 bool vmb_flush_stdout(struct vmb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What one case measured, and how that becomes a row's last columns and a record's figures. */
-#ifndef VMB_REPORT_RESULT_H
-#define VMB_REPORT_RESULT_H
+#pragma once
 
 #include "base/statistics.h"
 #include "options/settings.h"
@@ -35,5 +34,3 @@ void vmb_complete_row(struct vmb_result *result, const struct vmb_settings *sett
 /* Moves the result's fields to `record`, with its figures. */
 void vmb_record_figures(struct vmb_result *result, const struct vmb_settings *settings,
                         struct vmb_record *record);
-
-#endif

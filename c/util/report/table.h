@@ -1,6 +1,5 @@
 /* One row of OMB's table. Each cell knows its title, so a row can print its own heading. */
-#ifndef VMB_REPORT_TABLE_H
-#define VMB_REPORT_TABLE_H
+#pragma once
 
 #include "base/text.h"
 
@@ -19,5 +18,3 @@ void vmb_row_figure(struct vmb_row *row, const char *title, double figure);
 void vmb_row_cell(struct vmb_row *row, const char *title, int width, const char *format, ...)
     VMB_PRINTF(4);
 void vmb_row_free(struct vmb_row *row);
-
-#endif

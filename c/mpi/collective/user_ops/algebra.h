@@ -1,6 +1,5 @@
 /* The user-defined ops, their operands and their results, without MPI. */
-#ifndef VMB_USER_OPS_ALGEBRA_H
-#define VMB_USER_OPS_ALGEBRA_H
+#pragma once
 
 #include "data/types.h"
 
@@ -48,5 +47,3 @@ void vmb_write_user_operands(const void *context, uint64_t first, uint64_t count
 /* Says where a word lies, and what each rank put there. */
 void vmb_describe_user_word(const struct vmb_user_operands *operands, uint64_t word, char *text,
                             size_t room);
-
-#endif

@@ -1,4 +1,5 @@
-#include "user_ops/binding.h"
+/* Hands a user-defined op and its datatype to MPI, and audits the calls that MPI makes to it. */
+#include "instance.h"
 
 #include "base/heap.h"
 #include "base/sizes.h"

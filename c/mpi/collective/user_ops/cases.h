@@ -1,6 +1,5 @@
 /* --user-op: which ops run, and at which sizes. */
-#ifndef VMB_USER_OPS_CASES_H
-#define VMB_USER_OPS_CASES_H
+#pragma once
 
 #include "driver/program.h"
 #include "user_ops/algebra.h"
@@ -14,5 +13,3 @@ bool vmb_plan_user_ops(struct vmb_plan *plan, unsigned chosen, struct vmb_error 
 const struct vmb_user_op *vmb_user_op_of(const struct vmb_case *item);
 /* The element of a case, and how many of them make its vector: 0 if the size is too small. */
 struct vmb_user_element vmb_user_element_in(const struct vmb_context *context, uint64_t *count);
-
-#endif

@@ -1,0 +1,34 @@
+/* The catalogue's entries for this family. */
+#include "pt2pt.h"
+
+static const struct vmb_option_value latency[] = {{"iterations", "8192:10000:1000"}, {0}};
+static const struct vmb_option_value bandwidth[] = {
+    {"iterations", "8192:100:20"}, {"warmup", "8192:10:2"}, {0}};
+
+/* The title is "OSU MPI" `stem` " Test". */
+#define PROGRAM(symbol, operation_name, function, stem, traits)                                    \
+    const struct vmb_program symbol = {.name = #symbol,                                            \
+                                       .title = "OSU MPI" stem " Test",                            \
+                                       .call = function,                                           \
+                                       .family = &pt2pt_family,                                    \
+                                       .operation = #operation_name,                               \
+                                       .definition = &pt2pt_##operation_name,                      \
+                                       .features = VMB_HAS_TYPES | VMB_HAS_DERIVED |               \
+                                                   VMB_HAS_CALL_CHECK | (traits),                  \
+                                       .fewest_ranks = 2,                                          \
+                                       .most_ranks = (traits)&PT2PT_HAS_PAIRS ? 0 : 2,             \
+                                       .usual_largest_size = UINT64_C(4) << 20,                    \
+                                       .defaults = (traits)&VMB_HAS_WINDOW ? bandwidth : latency}
+
+PROGRAM(osu_latency, ping_pong, "MPI_Send/MPI_Recv", "@ Latency", 0);
+PROGRAM(osu_multi_lat, ping_pong, "MPI_Send/MPI_Recv", " Multi Latency", PT2PT_HAS_PAIRS);
+PROGRAM(osu_bw, stream, "MPI_Isend/MPI_Irecv", "@ Bandwidth", VMB_HAS_WINDOW);
+PROGRAM(osu_mbw_mr, stream, "MPI_Isend/MPI_Irecv", " Multiple Bandwidth / Message Rate",
+        VMB_HAS_WINDOW | PT2PT_HAS_PAIRS | PT2PT_HAS_RATE);
+PROGRAM(osu_bibw, exchange, "MPI_Isend/MPI_Irecv", "@ Bi-Directional Bandwidth", VMB_HAS_WINDOW);
+PROGRAM(osu_latency_persistent, ping_pong, "MPI_Start", "@ Latency Persistent",
+        PT2PT_IS_PERSISTENT);
+PROGRAM(osu_bw_persistent, stream, "MPI_Startall", "@ Bandwidth Persistent",
+        VMB_HAS_WINDOW | PT2PT_IS_PERSISTENT);
+PROGRAM(osu_bibw_persistent, exchange, "MPI_Startall", "@ Bi-Directional Bandwidth Persistent",
+        VMB_HAS_WINDOW | PT2PT_IS_PERSISTENT);

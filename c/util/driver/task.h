@@ -1,0 +1,52 @@
+/* A task: one command of one program, from its arguments to its last record. */
+#pragma once
+
+#include "driver/program.h"
+#include "mpi/job.h"
+#include "report/output.h"
+
+/* Only the driver sees this. A step does nothing once there is an error. */
+struct vmb_task {
+    struct vmb_plan plan;
+    void *family; /* the `self` of its hooks */
+    struct vmb_error error;
+};
+
+/* plan.c, without MPI. The task must stay where it is, and so must `argv`. */
+bool vmb_task_read(struct vmb_task *task, const struct vmb_program *program, int argc,
+                   char *const *argv);
+/* Likewise, but of the options that programs share it takes only those in the NULL-ended list. */
+bool vmb_task_read_only(struct vmb_task *task, const struct vmb_program *program,
+                        const char *const *shared, int argc, char *const *argv);
+/* Types, then ops, then sizes, as the family refines them, less those of --skip-cases. */
+bool vmb_task_plan(struct vmb_task *task);
+bool vmb_task_fit(struct vmb_task *task, int ranks);
+void vmb_task_free(struct vmb_task *task);
+
+/* queries.c, without MPI: --help, --version, --list-cases and --describe. False if the task asks
+ * for none of them. */
+bool vmb_answer_query(struct vmb_task *task, bool speaks);
+
+/* Each prints a line of JSON. The second adds the cases of a task that has only been read. */
+void vmb_describe_program(const struct vmb_program *program);
+void vmb_describe_task(struct vmb_task *task, int ranks);
+
+/* sweep.c. Collective, also for a task that has an error. Leaves the same one on all ranks. */
+void vmb_sweep(struct vmb_task *task, const struct vmb_job *job);
+/* Tells how a command ended. */
+void vmb_conclude(const char *program, int rank, const struct vmb_error *outcome, long results);
+
+/* buffers.c. Collective. Raises the zeroed `most` to what every case needs. False on all ranks if
+ * that does not fit on one of them. */
+bool vmb_check_memory(const struct vmb_task *task, const struct vmb_context *context,
+                      struct vmb_needs *most);
+/* Both work on context->buffers. */
+void vmb_allocate_buffers(struct vmb_context *context, const struct vmb_needs *needs);
+void vmb_release_buffers(const struct vmb_context *context, const struct vmb_needs *needs);
+
+/* rows.c, on rank 0. `above` is the case of the row above, or NULL for the first row. */
+void vmb_print_row(const struct vmb_task *task, const struct vmb_context *context,
+                   const struct vmb_case *above, struct vmb_result *result);
+/* `skipped` is NULL, or the reason. */
+void vmb_write_result(const struct vmb_plan *plan, const struct vmb_context *context,
+                      const char *skipped, struct vmb_result *result, struct vmb_output *output);
