@@ -4,10 +4,13 @@ nobase_dist_modules_DATA = \
 	vmb_tool/check/__init__.py vmb_tool/check/command.py vmb_tool/check/confirm.py \
 	vmb_tool/check/expectations.py vmb_tool/check/facts.py vmb_tool/check/findings.py \
 	vmb_tool/check/grouping.py vmb_tool/check/junit.py vmb_tool/check/matrix.py \
+	vmb_tool/check/referee.py vmb_tool/check/sharing.py vmb_tool/check/strays.py \
 	vmb_tool/compare/__init__.py vmb_tool/compare/command.py \
-	vmb_tool/launch/__init__.py vmb_tool/launch/jobs.py vmb_tool/launch/launcher.py \
-	vmb_tool/launch/programs.py vmb_tool/launch/progress.py vmb_tool/launch/runner.py \
-	vmb_tool/launch/store.py \
+	vmb_tool/launch/__init__.py vmb_tool/launch/account.py vmb_tool/launch/cases.py \
+	vmb_tool/launch/catalogue.py vmb_tool/launch/events.py vmb_tool/launch/jobs.py \
+	vmb_tool/launch/launcher.py vmb_tool/launch/launches.py vmb_tool/launch/outcomes.py \
+	vmb_tool/launch/programs.py vmb_tool/launch/progress.py vmb_tool/launch/restarts.py \
+	vmb_tool/launch/store.py vmb_tool/launch/supervisor.py \
 	vmb_tool/report/__init__.py vmb_tool/report/command.py vmb_tool/report/page.py \
 	vmb_tool/report/plots.py \
 	vmb_tool/results/__init__.py vmb_tool/results/csv_file.py vmb_tool/results/intervals.py \

@@ -11,13 +11,14 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from . import errors
 from .check.command import check
 from .compare.command import compare
 from .errors import VmbError, note
 from .launch.jobs import MEMORY_KINDS
-from .launch.programs import find_programs
+from .launch.programs import EarlierReleaseError, find_programs
 from .report.command import report
 from .sweep.command import sweep
 
@@ -85,7 +86,7 @@ def _add_launch_options(parser: argparse.ArgumentParser, name: str, timeout: int
         type=_count,
         default=timeout,
         metavar="SECONDS",
-        help="a launch with no new result for this long has hung (default: %(default)s)",
+        help="a launch with no progress for this long has hung (default: %(default)s)",
     )
     add("--dry-run", action="store_true", help="print the commands and run nothing")
 
@@ -167,10 +168,23 @@ def _parse(words: list[str]) -> argparse.Namespace:
     return arguments
 
 
-def _dispatch(arguments: argparse.Namespace, roots: Sequence[Path]) -> int:
+def _hand_over(error: EarlierReleaseError, words: Sequence[str]) -> NoReturn:
+    """A script that names the programs of an earlier release gets that release's vmb."""
+    if not error.own_vmb or error.own_vmb == Path(sys.argv[0]).resolve():
+        raise error
+    note(f"these programs are of an earlier release, so its {error.own_vmb} takes over")
+    os.execv(sys.executable, [sys.executable, str(error.own_vmb), *words])
+
+
+def _dispatch(arguments: argparse.Namespace, words: Sequence[str], roots: Sequence[Path]) -> int:
     if arguments.command in ("compare", "report"):
         return compare(arguments) if arguments.command == "compare" else report(arguments)
-    programs = find_programs([arguments.programs] if arguments.programs else roots)
+    try:
+        programs = find_programs([arguments.programs] if arguments.programs else roots)
+    except EarlierReleaseError as error:
+        if not arguments.programs:
+            raise
+        _hand_over(error, words)
     return (sweep if arguments.command == "sweep" else check)(arguments, programs)
 
 
@@ -183,7 +197,7 @@ def main(words: list[str], roots: Sequence[Path]) -> int:
             signal.signal(number, signal.default_int_handler)
     arguments = _parse(words)
     try:
-        status = _dispatch(arguments, roots)
+        status = _dispatch(arguments, words, roots)
         sys.stdout.flush()
         return status
     except VmbError as error:

@@ -1,5 +1,5 @@
 TESTS = test_check.py test_compare.py test_confirm.py test_programs.py \
-	test_report.py test_sweep.py
+	test_report.py test_sharing.py test_supervision.py test_sweep.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(srcdir)/run-test
 AM_TESTS_ENVIRONMENT = export VMB_BUILD='$(abs_top_builddir)' MPIEXEC='$(MPIEXEC)';

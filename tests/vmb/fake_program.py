@@ -1,98 +1,238 @@
-"""Stands in for a benchmark program, and misbehaves as $FAKE_FAULTS says, without MPI.
+"""Stands in for the benchmark programs and their runner, and misbehaves without MPI.
 
-$FAKE_FAULTS is JSON that maps a pattern for "TYPE OP SIZE" to an action of `misbehave`.
+$FAKE_FAULTS is JSON that maps a pattern for "PROGRAM WINDOW SYNC TYPE OP SIZE" to an action of
+`Process.act`. $FAKE_HABITS is a list of what a launcher or file system does to every launch.
 """
 
-import argparse
 import json
 import os
-import signal
 import sys
 import time
 from fnmatch import fnmatchcase
 from itertools import product
 
+OPERATIONS = {
+    "osu_acc_latency": "accumulate",
+    "osu_cas_latency": "compare_and_swap",
+    "osu_fop_latency": "fetch_and_op",
+}
+NOT_LINKED = "osu_cas_latency"
 TYPES = {"every": "int,long", None: "int"}
 OPS = {"all": "sum,prod,band,land,lor", None: "sum"}
+FLAGS = ("-c", "--keep-going", "--events", "-I")
+VALUED = ("-T", "--op", "--counts", "-m", "-w", "-s", "-i", "-x", "-d", "-D", "-N", "--timeout")
+CONTROLS = ("--output", "--skip-cases", "--describe", "--commands")
+FAULTS = json.loads(os.environ.get("FAKE_FAULTS", "{}"))
+HABITS = os.environ.get("FAKE_HABITS", "").split()
+SIGKILL = 9
 
 
-def name(prefix, word):
-    return prefix + word.upper().removeprefix(prefix)
+def parse(words):
+    options, words = {}, iter(words)
+    for word in words:
+        name, equals, value = word.partition("=")
+        if name in FLAGS or name == "--describe":
+            options[name] = value or True
+        elif name in (*VALUED, *CONTROLS):
+            options[name] = value if equals else next(words)
+        else:
+            options["unknown"] = word
+    return options
 
 
-def cases_of(options):
-    types = [name("MPI_", word) for word in TYPES.get(options.T, options.T).split(",")]
-    ops = [name("MPI_", word) for word in OPS.get(options.op, options.op).split(",")]
-    sizes = (options.counts or options.m).split(":")[0].split(",")
-    return list(product(types, ops, map(int, sizes)))[options.skip_cases :]
+def mpi_name(word):
+    return "MPI_" + word.upper().removeprefix("MPI_")
+
+
+def entry(program):
+    return {
+        "name": program,
+        "family": "one-sided",
+        "operation": OPERATIONS[program],
+        "traits": [],
+        "ranks": {"fewest": 2, "most": None},
+        "options": [],
+    }
+
+
+def cases_of(program, options):
+    types = TYPES.get(options.get("-T"), options.get("-T")).split(",")
+    ops = OPS.get(options.get("--op"), options.get("--op")).split(",")
+    sizes = options.get("--counts", options.get("-m", "4,8,16")).split(":")[0].split(",")
+    chosen = ("-T", "--op", "--counts", "-m", "--events", *CONTROLS)
+    kept = [[o] if v is True else [o, v] for o, v in options.items() if o not in chosen]
+    kept = [word for words in kept for word in words]
+    cases = []
+    for datatype, op, size in product(map(mpi_name, types), map(mpi_name, ops), map(int, sizes)):
+        fields = {"benchmark": program, "size": size, "datatype": datatype, "op": op}
+        fields |= {"window": options.get("-w", "allocate"), "sync": options.get("-s", "flush")}
+        arguments = [*kept, "-T", datatype, "--op", op, "-m", f"{size}:{size}"]
+        label = f"size {size}, {datatype}, {op}"
+        cases.append(
+            {"number": len(cases), "label": label, "fields": fields, "arguments": arguments}
+        )
+    return cases[int(options.get("--skip-cases", 0)) :]
+
+
+def refusal(options, ranks):
+    if "unknown" in options:
+        return 2, f"unknown option '{options['unknown']}'"
+    if ranks < int(options.get("-N", 0)):
+        return 2, "the ring needs more ranks"
+    return (77, "this build has no ROCm support") if options.get("-d") == "rocm" else (0, None)
+
+
+def describe(program, options, ranks):
+    status, message = refusal(options, ranks)
+    cases = [] if status else cases_of(program, options)
+    more = {"status": status, "message": message, "session": "-I" in options, "cases": cases}
+    print(json.dumps(entry(program) | more))
 
 
 def first_time(marker):
-    path = os.path.join(os.environ["FAKE_STATE"], marker)
-    if os.path.exists(path):
+    try:
+        os.mkdir(os.path.join(os.environ["FAKE_STATE"], marker))
+    except FileExistsError:
         return False
-    os.mkdir(path)
     return True
 
 
-def misbehave(action, damaged):
-    if damaged or action == "crash" or (action == "crash-once" and first_time("crashed")):
-        os.kill(os.getpid(), signal.SIGKILL)
-    if action == "kill-vmb" and first_time("killed"):
-        os.kill(os.getppid(), signal.SIGKILL)
-        sys.exit(1)
-    if action == "hang":
-        time.sleep(600)
-    if action == "no-memory":
-        print("osu_fake: rank 1: MPI error in MPI_Win_allocate", file=sys.stderr)
-        print("osu_fake: rank 0: out of memory on this node: MPI error in", file=sys.stderr)
-        sys.exit(3)
-    if action == "watchdog":
-        print("osu_fake: rank 0: no progress in MPI_Accumulate", file=sys.stderr)
-        sys.exit(4)
+class Process:
+    def __init__(self, options):
+        self.options = options
+        self.ranks = int(os.environ["FAKE_RANKS"])
+        self.place = {"command": None, "case": None}
+        self.label = ""
+        self.damage = set()
+        self.held_back = {}  # the text of each records file that is to show late
 
+    def say(self, text):
+        os.write(1, f"{'0: ' * ('labels' in HABITS)}{text}\n".encode())
 
-def run(options, emit):
-    faults = json.loads(os.environ.get("FAKE_FAULTS", "{}"))
-    common = {"benchmark": os.path.basename(sys.argv[0]), "ranks": int(os.environ["FAKE_RANKS"])}
-    settings = {"win-options": options.w}
-    emit(record="run", format_version=1, mpi_library="Fake <MPI> 1", settings=settings, **common)
-    status, damage = 0, None
-    for datatype, op, size in cases_of(options):
-        case = f"{datatype} {op} {size}"
-        action = next((a for pattern, a in faults.items() if fnmatchcase(case, pattern)), "")
-        misbehave(action, damage)
-        damage = action if action in ("damage", "hidden-damage") else None
+    def event(self, name, **fields):
+        if "--events" in self.options:
+            self.say("#vmb-event " + json.dumps({"event": name, **self.place, **fields}))
+
+    def write(self, path, **record):
+        self.held_back[path] = self.held_back.get(path, "") + json.dumps(record) + "\n"
+        if not {"late-records", "lost-records"} & {*HABITS}:
+            with open(path, "w" if record["record"] == "run" else "a") as file:
+                file.write(self.held_back.pop(path))
+
+    def leave(self, status):
+        if "late-records" in HABITS and os.fork() == 0:
+            time.sleep(0.3)
+            for path, text in self.held_back.items():
+                with open(path, "w") as file:
+                    file.write(text)
+        os._exit(137 if "status-137" in HABITS else status)
+
+    def abort(self, kind, text, status, call="MPI_Accumulate"):
+        message = f"rank 1: {text} in {call}{self.label}"
+        self.event("abort", kind=kind, rank=1, call=call, status=status, message=message)
+        while "survivors" in HABITS:
+            time.sleep(1)
+        self.leave(status)
+
+    def stall(self, seconds, timeout):
+        """Notes its length, so that tests need no clock. The watchdog does not really wait."""
+        with open(os.path.join(os.environ["FAKE_STATE"], "stalls"), "a") as file:
+            print(f"{min(seconds, timeout):g}", file=file)
+        if seconds > timeout:
+            self.abort("hang", f"no progress for {timeout:g} s", 4)
+
+    def act(self, action, timeout):
+        if action.endswith("-once"):
+            action = action.removesuffix("-once") if first_time(action) else ""
+        if action == "crash" or self.damage & {"damage", "hidden-damage"}:
+            self.abort("crash", "crashed", 139)
+        if action == "killed":
+            os.kill(os.getpid(), SIGKILL)
+        if action == "kill-vmb":
+            os.kill(os.getppid(), SIGKILL)
+            os._exit(1)
+        if action == "freeze":
+            time.sleep(600)
+        if action == "slow":
+            for _ in range(25):
+                time.sleep(0.1)
+                self.event("progress")
+        if action in ("hang", "pause"):
+            self.stall(timeout * 2 if action == "hang" else 5, timeout)
+        if action == "no-memory":
+            self.event("abort", kind="error", rank=0, message="rank 0: MPI error")
+            self.abort("memory", "out of memory on this node", 3)
+        if action == "error":
+            self.abort("error", "MPI error", 1)
+        self.damage.add(action)
+        return action
+
+    def run_case(self, case, options, inherited):
+        self.place["case"], self.label = case["number"], f", {case['label']}"
+        names = ("benchmark", "window", "sync", "datatype", "op", "size")
+        text = " ".join(str(case["fields"][name]) for name in names)
+        action = next((a for pattern, a in FAULTS.items() if fnmatchcase(text, pattern)), "")
+        if "leaves-crash" in inherited or "leaves-hang" in inherited:
+            action = "crash" if "leaves-crash" in inherited else "hang"
+        action = self.act(action, float(options["--timeout"]))
+        if action == "wrong-leaves-wrong" or {"leaves-wrong", "wrong-leaves-wrong"} & inherited:
+            action = "wrong"
         result = {"validation": {"wrong": "failed", "warn": "warning"}.get(action, "passed")}
         if action in ("wrong", "warn"):
             result["mismatch"] = {"call": "MPI_Accumulate", "expected": "0", "observed": "1"}
-        status |= action == "wrong"
-        result |= {"memory": options.d, "window": options.w, "latency_us": 1.0 + size}
-        emit(record="result", datatype=datatype, op=op, size=size, **common, **result)
-    emit(record="end", status=status)
-    misbehave("", damage == "damage")
-    return status
+        self.say(f"{case['fields']['size']} 1.00")
+        return result | case["fields"] | {"memory": options.get("-d", "host"), "latency_us": 1.0}
+
+    def run_command(self, number, program, options):
+        self.place = {"command": number, "case": None}
+        self.event("progress")
+        if "-I" in options and "-I" not in self.options:
+            self.event("end", status=2, message="the runner has no session", results=0)
+            return 2
+        path, inherited, status = options["--output"], set(self.damage), 0
+        common = {"format_version": 1, "mpi_library": "Fake <MPI> 1", "ranks": self.ranks}
+        settings = {"win-options": options.get("-w"), "events": True, "describe": None}
+        self.write(path, record="run", benchmark=program, settings=settings, **common)
+        cases = cases_of(program, options)
+        for case in cases:
+            result = self.run_case(case, options, inherited)
+            status |= result["validation"] == "failed"
+            self.write(path, record="result", ranks=self.ranks, **result)
+        self.write(path, record="end", status=status)
+        self.place["case"], self.label = None, ""
+        self.event("end", status=status, message=None, results=len(cases))
+        return status
+
+    def run(self, commands):
+        status = max(self.run_command(n, *command) for n, command in enumerate(commands))
+        self.place["command"] = None
+        if self.damage & {"damage", "breaks-finalize"}:
+            self.abort("crash", "crashed", 139, "MPI_Finalize")
+        if "exits-in-finalize" in self.damage:
+            self.leave(1)
+        self.event("finalized")
+        self.leave(status)
+
+
+def read_commands(path):
+    import shlex  # takes as long to load as the rest takes to run
+
+    with open(path) as file:
+        return [(os.path.basename(w[0]), parse(w[1:])) for w in map(shlex.split, file)]
 
 
 def main():
-    parser = argparse.ArgumentParser()
-    for option in ("-T", "--op", "--counts", "-w", "-s", "-i", "-x", "--output", "--timeout"):
-        parser.add_argument(option)
-    for flag in ("-c", "--keep-going", "--list-cases"):
-        parser.add_argument(flag, action="store_true")
-    parser.add_argument("-m", default="4,8,16")
-    parser.add_argument("-d", default="host")
-    parser.add_argument("--skip-cases", type=int, default=0)
-    options = parser.parse_args()
-    if options.d == "rocm":
-        print("osu_fake: this build has no ROCm support", file=sys.stderr)
-        return 77
-    if options.list_cases:
-        for case in cases_of(options):
-            print(*case)
-        return 0
-    with open(options.output, "w") as file:
-        return run(options, lambda **record: print(json.dumps(record), file=file, flush=True))
+    program, options = os.path.basename(sys.argv[0]), parse(sys.argv[1:])
+    commands = [(program, options)]
+    if program == "vmb_runner":
+        commands = read_commands(options["--commands"]) if "--commands" in options else []
+        assert all(name != NOT_LINKED for name, _ in commands)
+    if "--describe" not in options:
+        Process(options).run(commands)
+    for command in commands:
+        describe(*command, 2 if options["--describe"] is True else int(options["--describe"]))
+    if not commands:
+        print("\n".join(json.dumps(entry(name)) for name in OPERATIONS if name != NOT_LINKED))
 
 
-sys.exit(main())
+main()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parent.parent / "scripts"
+FAKE_LAUNCHER = "env FAKE_RANKS={ranks}"
 sys.path.insert(0, str(SCRIPTS))
 
 
@@ -52,18 +53,31 @@ class VmbTest(unittest.TestCase):
 
 
 class FakeProgramTest(VmbTest):
-    """Runs vmb on fake_program.py, installed under two programs' names."""
+    """Runs vmb on fake_program.py, installed as two programs and their runner."""
 
     def setUp(self):
         super().setUp()
-        source = f"#!{sys.executable} -S\n" + (HERE / "fake_program.py").read_text()
-        for name in ("osu_acc_latency", "osu_fop_latency"):
-            self.write(f"tree/mpi/one-sided/{name}", source).chmod(0o755)
+        self.install("vmb_runner", "mpi/one-sided/osu_acc_latency", "mpi/one-sided/osu_fop_latency")
 
-    def launch(self, command, *words, faults=None, status=0, launcher="env FAKE_RANKS={ranks}"):
+    def install(self, *paths):
+        source = f"#!{sys.executable} -S\n" + (HERE / "fake_program.py").read_text()
+        for path in paths:
+            self.write(f"tree/{path}", source).chmod(0o755)
+
+    def fake_environment(self, faults=None, habits=""):
+        """A pattern of `faults` may leave out the start of the case's text."""
+        return {
+            "FAKE_FAULTS": json.dumps({f"*{text}": what for text, what in (faults or {}).items()}),
+            "FAKE_HABITS": habits,
+            "FAKE_STATE": str(self.folder),
+        }
+
+    def launch(self, command, *words, faults=None, habits="", status=0, launcher=FAKE_LAUNCHER):
         return self.vmb(
             *(command, "--programs", "tree", "--launcher", launcher, "--out", "out", *words),
             status=status,
-            FAKE_FAULTS=json.dumps(faults or {}),
-            FAKE_STATE=str(self.folder),
+            **self.fake_environment(faults, habits),
         )
+
+    def launches(self):
+        return sorted(path.name for path in self.folder.glob("out/*.launch.json"))

@@ -24,6 +24,11 @@ class CompareTest(VmbTest):
         for number, figure in enumerate(figures):
             self.write_launch(f"{name}/{number}.jsonl", [{field: figure, **fields}])
 
+    def test_the_way_in_which_vmb_follows_a_launch_is_no_difference(self):
+        self.write_launch("a/1.jsonl", [{"latency_us": 1}], settings={})
+        self.write_launch("b/1.jsonl", [{"latency_us": 1}], settings={"events": True})
+        self.assertIn("1 rows", self.vmb("compare", "a", "b").stdout)
+
     def test_slower_beyond_noise_and_threshold(self):
         self.launches("a", NOISE)
         self.launches("b", [1.25 * x for x in NOISE])

@@ -1,27 +1,28 @@
-import json
 import os
 from unittest import mock
 
-from support import FakeProgramTest
+from support import FAKE_LAUNCHER, FakeProgramTest
 from vmb_tool.check.confirm import Confirmer, Repeats
-from vmb_tool.launch.jobs import Job, list_cases
+from vmb_tool.launch.cases import describe_jobs
+from vmb_tool.launch.jobs import Job
 from vmb_tool.launch.launcher import choose_launcher
+from vmb_tool.launch.launches import Launches
+from vmb_tool.launch.outcomes import Kind
 from vmb_tool.launch.programs import find_programs
-from vmb_tool.launch.runner import Kind, Runner
+from vmb_tool.launch.progress import Progress
+from vmb_tool.launch.restarts import run_alone
 from vmb_tool.launch.store import Store
 
 
 class BlameTest(FakeProgramTest):
     def blame(self, faults):
-        job = Job(find_programs([self.folder / "tree"])[0], 2, (), ("-m", "4,8,16"))
-        launcher = choose_launcher("env FAKE_RANKS={ranks}")
-        runner = Runner(Store(self.folder / "out", {}), launcher, timeout=60, most_restarts=5)
-        with mock.patch.dict(
-            os.environ, FAKE_FAULTS=json.dumps(faults), FAKE_STATE=str(self.folder)
-        ):
-            outcomes = runner.run("job", job, list_cases(job))
-            (crash,) = [outcome for outcome in outcomes if outcome.kind is Kind.CRASH]
-            evidence = Confirmer(runner).blame(crash)
+        program = find_programs([self.folder / "tree"])[0]
+        (job,) = describe_jobs([Job(program, 2, ("-m", "4,8,16"), name="job")]).accepted
+        store = Store(self.folder / "out", {})
+        launches = Launches(store, choose_launcher(FAKE_LAUNCHER), 60, Progress([]))
+        with mock.patch.dict(os.environ, self.fake_environment(faults)):
+            (crash,) = [one for one in run_alone(launches, job) if one.kind is Kind.CRASH]
+            evidence = Confirmer(launches).blame(crash)
         return evidence.repeats, evidence.command[-1]
 
     def test_a_plain_crash(self):

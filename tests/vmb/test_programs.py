@@ -5,13 +5,12 @@ import shlex
 import subprocess
 import unittest
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support import VmbTest
 from vmb_tool.check.matrix import plan_jobs
-from vmb_tool.errors import UNSUPPORTED, VmbError
-from vmb_tool.launch.jobs import list_cases
+from vmb_tool.launch.cases import describe_jobs
+from vmb_tool.launch.outcomes import Kind
 from vmb_tool.launch.programs import find_programs
 from vmb_tool.results.omb_text import parse_omb_text
 
@@ -31,15 +30,6 @@ LOCAL_MPI = {
 }
 
 
-def cases_if_supported(job):
-    try:
-        return list_cases(job)
-    except VmbError as error:
-        if error.status == UNSUPPORTED and job.program.name.endswith("_persistent"):
-            return []
-        raise
-
-
 @unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
 class RealProgramTest(VmbTest):
     def launch(self, command, *words, fault=None, status=0):
@@ -55,15 +45,13 @@ class RealProgramTest(VmbTest):
         wanted = Namespace(ranks=[2, 3, 4], memory=[], large=True, dir=None, program_options=[])
         jobs = plan_jobs(programs, wanted)
         self.assertEqual({job.program for job in jobs}, set(programs))
-        # Some MPI libraries take half a second to load, so nothing is listed twice.
-        distinct = list({(job.program, *job.arguments): job for job in jobs}.values())
-        with ThreadPoolExecutor(4) as pool:
-            listed = dict(zip(distinct, pool.map(cases_if_supported, distinct)))
-        for job in {
-            (job.program.family, job.selection): job for job in distinct if listed[job]
-        }.values():
-            last = listed[job][-1]
-            self.assertIn(last, list_cases(job.narrowed_to(last)), str(job))
+        described = describe_jobs(jobs)
+        for refusal in described.refused:
+            self.assertIs(refusal.kind, Kind.UNSUPPORTED, refusal.reason)
+            self.assertIn("persistent", refusal.job.program.traits, refusal.reason)
+        alone = [job.narrowed_to(job.cases[-1]) for job in described.accepted]
+        for job, again in zip(alone, describe_jobs(alone).accepted):
+            self.assertEqual([case.fields for case in again.cases], [job.cases[0].fields], str(job))
 
     def test_every_title_names_its_own_program(self):
         for program in find_programs([BUILD]):

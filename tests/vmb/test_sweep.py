@@ -1,7 +1,7 @@
 import unittest
 from unittest import mock
 
-from support import FakeProgramTest
+from support import SCRIPTS, FakeProgramTest, VmbTest
 from vmb_tool.launch.launcher import choose_launcher
 
 
@@ -28,12 +28,13 @@ class SweepTest(FakeProgramTest):
         self.assertEqual(self.sizes(), [4, 16])
         self.assertRegex(answer.stderr, "crash: osu_acc_latency.*size 8")
 
-    def test_stops_a_hung_launch_and_goes_on(self):
-        self.launch("sweep", "acc_latency", "--timeout", "1", faults={"* 8": "hang"}, status=4)
-        self.assertEqual(self.sizes(), [4, 16])
+    def test_a_command_that_lacks_ranks_does_not_stop_the_others(self):
+        answer = self.launch("sweep", "acc_latency", "--ranks", "2,3", "--", "-N", "3", status=3)
+        self.assertRegex(answer.stderr, "not-run: .* on 2 ranks.*the ring needs more ranks")
+        self.assertEqual([row["ranks"] for row in self.results()], [3, 3, 3])
 
     def test_resumes_after_a_kill_with_each_row_once(self):
-        self.launch("sweep", "one-sided", faults={"* 16": "kill-vmb"}, status=-9)
+        self.launch("sweep", "one-sided", faults={"* 16": "kill-vmb-once"}, status=-9)
         self.assertEqual(self.sizes(), [4, 8])
         for _ in range(2):
             self.launch("sweep", "one-sided")
@@ -69,6 +70,23 @@ class SweepTest(FakeProgramTest):
     def test_unsupported_memory(self):
         answer = self.launch("sweep", "acc_latency", "--memory", "rocm", status=77)
         self.assertIn("no ROCm support", answer.stderr)
+
+
+class EarlierReleaseTest(VmbTest):
+    def setUp(self):
+        super().setUp()
+        program = "old/libexec/osu-micro-benchmarks/mpi/pt2pt/osu_bw"
+        self.write(program, "#!/bin/sh\necho unknown option >&2\nexit 2\n").chmod(0o755)
+
+    def test_its_own_vmb_takes_over(self):
+        self.write("old/bin/vmb", "import sys\nprint(*sys.argv[1:])\nsys.exit(4)").chmod(0o755)
+        answer = self.vmb("sweep", "bw", "--programs", "old", "--", "-c", status=4)
+        self.assertEqual(answer.stdout, "sweep bw --programs old -- -c\n")
+
+    def test_programs_that_were_not_rebuilt_are_refused(self):
+        (self.folder / "old/bin").mkdir()
+        (self.folder / "old/bin/vmb").symlink_to(SCRIPTS / "vmb")
+        self.assertIn("rebuild them", self.vmb("check", "--programs", "old", status=2).stderr)
 
 
 class DefaultLauncherTest(unittest.TestCase):

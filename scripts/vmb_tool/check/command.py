@@ -6,69 +6,64 @@ import os
 import shlex
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 from .. import errors
 from ..errors import VmbError, note
-from ..launch.jobs import Case, Job, describe_plan, list_cases
+from ..launch.cases import describe_jobs
+from ..launch.jobs import Job, describe_plan, numbered
 from ..launch.launcher import choose_launcher
+from ..launch.launches import Launches
+from ..launch.outcomes import FAILURES, Kind, Outcome
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
-from ..launch.runner import FAILURES, GAVE_UP, Kind, Outcome, Runner
+from ..launch.restarts import GAVE_UP
 from ..launch.store import Store
 from .confirm import Confirmer, Evidence, Repeats
 from .expectations import Expectation, read_expectations, suggest
 from .facts import facts_of
 from .findings import FINDINGS_FILE, HEADINGS, KNOWN, Finding, save_findings
-from .grouping import describe, group, subject_of
+from .grouping import describe, group
 from .junit import write_junit
 from .matrix import plan_jobs
+from .sharing import Sharing
+from .strays import Strays
 
-_MOST_RESTARTS = 10
 _SUGGESTIONS_FILE = "expect.txt"
+_WORTH_REPEATING = (*FAILURES, Kind.WARNING)
+
+Confirm = Callable[[Sequence[Outcome]], Evidence]
 
 
-def _run_job(runner: Runner, name: str, job: Job, traced: set[tuple[Kind, str]]) -> list[Outcome]:
-    """`traced` has the kinds of early end that are already known to happen alone."""
-    try:
-        cases = list_cases(job)
-    except VmbError as error:
-        if error.status != errors.UNSUPPORTED:
-            raise
-        return [Outcome(job, [], 0, Case(None, None, 0), Kind.UNSUPPORTED, reason=str(error))]
-    outcomes = list(runner.run(name, job, cases))
-    for index, one in enumerate(outcomes):
-        if one.kind in FAILURES and not one.result and (one.kind, subject_of(one)) not in traced:
-            evidence = Confirmer(runner).blame(one)
-            if evidence.repeats is Repeats.ALONE:
-                blamed = replace(evidence.outcome, job=job, job_cases=cases, skipped=one.skipped)
-                outcomes[index] = blamed
-                traced.add((blamed.kind, subject_of(blamed)))
-    return outcomes
+def _run_matrix(launches: Launches, jobs: Sequence[Job]) -> tuple[list[Outcome], Confirm]:
+    confirmer = Confirmer(launches)
+    sharing = Sharing(launches, confirmer)
+    sharing.run(jobs)
+    launches.progress.show("Repeating each finding in a fresh process")
+    while True:
+        outcomes = [outcome for job in jobs for outcome in sharing.outcomes[job]]
+        # A finding that no fresh process repeats may be the work of other commands.
+        doubted = [
+            one.job
+            for (kind, _), members in group(outcomes).items()
+            if kind in _WORTH_REPEATING and confirmer.confirm(members).repeats is Repeats.NO
+            for one in members
+        ]
+        if not sharing.isolate(doubted):
+            break
+    strays = Strays(launches, sharing.outcomes)
 
+    def confirm(members: Sequence[Outcome]) -> Evidence:
+        first = members[0]
+        return strays.evidence.get((first.kind, first.subject)) or confirmer.confirm(members)
 
-def _run_matrix(runner: Runner, jobs: Sequence[Job]) -> list[Outcome]:
-    progress = Progress(len(jobs))
-    outcomes = []
-    traced: set[tuple[Kind, str]] = set()
-    for number, job in enumerate(jobs, 1):
-        progress.start(str(job))
-        before = runner.store.launches_made
-        outcomes += _run_job(runner, f"{number:04}-{job.program.name}", job, traced)
-        progress.finish(replayed=runner.store.launches_made == before)
-    return outcomes
-
-
-def _evidence(runner: Runner, kind: Kind, outcomes: Sequence[Outcome]) -> Evidence | None:
-    return Confirmer(runner).confirm(outcomes) if kind in (*FAILURES, Kind.WARNING) else None
+    return [*outcomes, *strays.trace(sharing.sightings)], confirm
 
 
 def _findings(
-    runner: Runner, outcomes: Sequence[Outcome], expectations: Sequence[Expectation]
+    outcomes: Sequence[Outcome], confirm: Confirm, expectations: Sequence[Expectation], library: str
 ) -> list[Finding]:
     """Expectations apply case by case, so that a new failure cannot hide in a known finding."""
-    library = runner.library or ""
     findings = []
     for key, members in group(outcomes).items():
         split: dict[bool, list[Outcome]] = {False: [], True: []}
@@ -79,7 +74,8 @@ def _findings(
             split[known].append(one)
         for known, part in split.items():
             if part:
-                findings.append(describe(key, part, _evidence(runner, key[0], part), known))
+                evidence = confirm(part) if key[0] in _WORTH_REPEATING else None
+                findings.append(describe(key, part, evidence, known))
     order = [*HEADINGS.values(), KNOWN]
     return sorted(findings, key=lambda finding: order.index(finding.heading))
 
@@ -106,7 +102,7 @@ def _print(findings: Sequence[Finding], outcomes: Sequence[Outcome], library: st
     print("\nCases: " + ", ".join(f"{n} {kind.value}" for kind, n in counts.most_common()) + ".")
 
 
-def _save(runner: Runner, findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> None:
+def _save(launches: Launches, findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> None:
     stopped = [
         [
             one.job.program.name,
@@ -115,13 +111,13 @@ def _save(runner: Runner, findings: Sequence[Finding], outcomes: Sequence[Outcom
             one.case.user_op or one.case.op or "",
         ]
         for one in outcomes
-        if one.kind in FAILURES and one.result is None
+        if one.kind in FAILURES and one.result is None and not one.cleared
     ]
-    save_findings(runner.store.folder / FINDINGS_FILE, findings, stopped)
+    save_findings(launches.store.folder / FINDINGS_FILE, findings, stopped)
     failing = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
-    library = runner.library or "*"
+    library = launches.library or "*"
     text = suggest([facts_of(one, library) for one in members] for members in failing)
-    (runner.store.folder / _SUGGESTIONS_FILE).write_text(text, encoding="utf-8")
+    (launches.store.folder / _SUGGESTIONS_FILE).write_text(text, encoding="utf-8")
 
 
 def _verdict(findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> tuple[str, int]:
@@ -150,17 +146,22 @@ def check(arguments: Namespace, programs: Sequence[Program]) -> int:
     launcher.require_installed()
     # Open MPI 4 otherwise idles for a second or two after every launch that fails.
     os.environ.setdefault("OMPI_MCA_odls_base_sigkill_timeout", "0")
+    described = describe_jobs(numbered(jobs))
     store = Store(arguments.out, describe_plan("check", jobs, launcher))
-    runner = Runner(store, launcher, arguments.timeout, _MOST_RESTARTS)
-    outcomes = _run_matrix(runner, jobs)
-    findings = _findings(runner, outcomes, expectations)
-    library = runner.library or "unknown MPI library"
+    launches = Launches(store, launcher, arguments.timeout, Progress(described.accepted))
+    outcomes, confirm = _run_matrix(launches, described.accepted)
+    outcomes += described.refused
+    library = launches.library or "unknown MPI library"
+    findings = _findings(outcomes, confirm, expectations, library)
+    launches.progress.clear()
     _tell_unused(expectations, outcomes, library)
     _print(findings, outcomes, library)
-    _save(runner, findings, outcomes)
+    _save(launches, findings, outcomes)
     if arguments.junit:
         passed = {one.job.program.name for one in outcomes if one.kind is Kind.PASSED}
-        failed = {one.job.program.name for one in outcomes if one.kind in FAILURES}
+        failed = {
+            one.job.program.name for one in outcomes if one.kind in FAILURES and not one.cleared
+        }
         write_junit(arguments.junit, library, findings, sorted(passed - failed))
     verdict, status = _verdict(findings, outcomes)
     print(f"{verdict} Details are in {arguments.out}")

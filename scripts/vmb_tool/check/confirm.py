@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import enum
-import hashlib
-import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..launch.jobs import Case, list_cases
-from ..launch.runner import Kind, Outcome, Runner
+from ..launch.jobs import Case, Job
+from ..launch.launches import Launches, digest
+from ..launch.outcomes import EARLY_ENDS, Kind, Outcome
+from ..launch.restarts import Referee, run_alone
 from ..results.records import CONFIRMATION_PREFIX
 
-_EARLY_ENDS = (Kind.ERROR, Kind.CRASH, Kind.HANG)  # one fault can show as any of these
 _EARLIER_SUSPECTS = 3
 _CASES_TRIED_OF_A_FINDING = 3
 
@@ -21,6 +20,8 @@ class Repeats(str, enum.Enum):
     ALONE = "yes, alone in a fresh process"
     IN_LAUNCH = "yes, but only after the earlier cases of its launch"
     AS_EARLY_END = "yes: alone in a fresh process, it ends the launch instead"
+    IN_SHARED_LAUNCH = "yes, but only when these commands share a launch"
+    NOT_TRIED = "no: its command passed in another launch, and this one was not repeated"
     NO = "no: it did not happen again, so it may be a race"
 
 
@@ -31,59 +32,73 @@ class Evidence:
     command: list[str]
 
 
+def stalls_alike(stall: Outcome, hang: Outcome) -> bool:
+    """The same call of the same case, at any size or offset."""
+    where = ("size", "offset")
+    same_case = stall.case.apart_from(*where) == hang.case.apart_from(*where)
+    return stall.kind is Kind.HANG and same_case and bool({*stall.calls} & {*hang.calls})
+
+
 class Confirmer:
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, launches: Launches) -> None:
+        self._launches = launches
+        self._hangs: dict[tuple[Job, Case], Evidence] = {}  # seen alone, and slow to see again
 
-    def _name(self, outcome: Outcome, command: Sequence[str]) -> str:
+    def _again(self, job: Job, skip: int = 0, *, hasty: bool = False) -> Iterator[Outcome]:
         """The same command gets the same name, so the store runs it only once."""
-        digest = hashlib.sha256(ascii(shlex.join(command)).encode()).hexdigest()[:10]
-        return f"{CONFIRMATION_PREFIX}{outcome.job.program.name}-{digest}"
+        words = [*job.command(self._launches.launcher, skip), *(["hasty"] if hasty else [])]
+        name = f"{CONFIRMATION_PREFIX}{job.program.name}-{digest(words)}"
+        referee = Referee()
+        referee.hasty = hasty
+        return run_alone(self._launches, replace(job, name=name), skip, referee)
 
-    def _alone(self, outcome: Outcome, case: Case) -> Evidence | None:
+    def _alone(self, outcome: Outcome, case: Case, *, is_sure: bool = True) -> Evidence | None:
+        if outcome.kind in EARLY_ENDS and (known := self._hangs.get((outcome.job, case))):
+            return known
         job = outcome.job.narrowed_to(case)
-        repeat = ((outcome.result or {}).get("mismatch") or {}).get("repeat")
-        if repeat and case.variant and not case.user_op:
-            # Only the program knows which options pick this variant.
-            words = shlex.split(repeat)
-            options = words[words.index(str(job.program.path)) + 1 :]
-            job = replace(job, options=tuple(options), selection=())
-        cases = list_cases(job)
-        skip = cases.index(case) if case in cases else 0
-        command = job.command(self._runner.launcher, skip)
-        wanted = _EARLY_ENDS if outcome.kind in _EARLY_ENDS else (outcome.kind,)
-        for again in self._runner.run(self._name(outcome, command), job, cases, skip):
-            if again.case != cases[skip]:
-                break
+        command = job.command(self._launches.launcher)
+        # What has outlasted the timeout once need not do so twice.
+        seen_to_hang = is_sure and outcome.kind is Kind.HANG and case == outcome.case
+        if seen_to_hang and any(stalls_alike(a, outcome) for a in self._again(job, hasty=True)):
+            self._hangs[outcome.job, case] = Evidence(outcome, Repeats.ALONE, command)
+            return self._hangs[outcome.job, case]
+        wanted = EARLY_ENDS if outcome.kind in EARLY_ENDS else (outcome.kind,)
+        for again in self._again(job):
             if again.kind in wanted:
-                return Evidence(again, Repeats.ALONE, command)
-            if outcome.kind is Kind.WRONG and again.kind in _EARLY_ENDS:
+                found = replace(again, job=outcome.job, case=case, skipped=outcome.skipped)
+                evidence = Evidence(found, Repeats.ALONE, command)
+                if again.kind is Kind.HANG:
+                    self._hangs[outcome.job, case] = evidence
+                return evidence
+            if outcome.kind is Kind.WRONG and again.kind in EARLY_ENDS:
                 return Evidence(outcome, Repeats.AS_EARLY_END, command)
         return None
 
     def _in_launch(self, outcome: Outcome) -> Evidence:
-        job, skip = outcome.job, outcome.skipped
-        command = job.command(self._runner.launcher, skip)
-        name = self._name(outcome, command)
-        for again in self._runner.run(name, job, outcome.job_cases, skip):
+        command = outcome.job.command(self._launches.launcher, outcome.skipped)
+        for again in self._again(outcome.job, outcome.skipped):
             if again.kind is outcome.kind:
                 return Evidence(again, Repeats.IN_LAUNCH, command)
             if again.result is None:
                 break
         return Evidence(outcome, Repeats.NO, command)
 
-    def blame(self, outcome: Outcome) -> Evidence:
-        """For a launch that ended early: which case does that on its own?"""
-        earlier = outcome.job_cases[outcome.skipped : outcome.job_cases.index(outcome.case)]
+    def blame(self, outcome: Outcome, *, is_sure: bool = True) -> Evidence:
+        """For a launch that ended early: which case does that on its own?
+
+        A hang is not sure if its launch was hasty.
+        """
+        cases = outcome.job.cases
+        earlier = cases[outcome.skipped : cases.index(outcome.case)]
         for case in [outcome.case, *reversed(earlier[-_EARLIER_SUSPECTS:])]:
-            if evidence := self._alone(outcome, case):
+            if evidence := self._alone(outcome, case, is_sure=is_sure):
                 return evidence
         return self._in_launch(outcome)
 
     def confirm(self, outcomes: Sequence[Outcome]) -> Evidence:
         """The simplest of a finding's cases that happens again."""
         simplest = list(outcomes)  # the first early end is the one that `blame` traced
-        if outcomes[0].kind not in _EARLY_ENDS:
+        if outcomes[0].kind not in EARLY_ENDS:
             simplest.sort(key=lambda one: (one.job.ranks, one.case.size))
         by_job = {one.job: one for one in reversed(simplest)}
         tried = [one for one in simplest if by_job[one.job] is one][:_CASES_TRIED_OF_A_FINDING]

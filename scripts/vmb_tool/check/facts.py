@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from ..launch.runner import Outcome
+from ..launch.outcomes import Outcome
 from .expectations import Facts
+
+_RENAMED = ("benchmark", "datatype")  # to `program` and `type`
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return "-" if value is None else str(value)
 
 
 def facts_of(outcome: Outcome, library: str) -> Facts:
     job, case = outcome.job, outcome.case
     facts = {
+        **dict.fromkeys(("size", "window", "sync")),
+        **{name: value for name, value in case.fields.items() if name not in _RENAMED},
         "library": library,
         "kind": outcome.kind.value,
         "program": job.program.name,
         "op": case.user_op or case.op,
         "type": case.datatype,
-        "size": case.size,
         "ranks": job.ranks,
         "memory": job.memory,
-        "window": job.option("-w"),
-        "sync": job.option("-s"),
     }
-    return {name: "-" if value is None else str(value) for name, value in facts.items()}
+    return {name: _text(value) for name, value in facts.items()}

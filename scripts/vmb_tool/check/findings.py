@@ -8,9 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ..errors import VmbError
-from ..launch.runner import Kind
-from ..launch.store import write_json
-from ..results.records import read_json
+from ..launch.outcomes import Kind
+from ..results.records import read_json, write_json
 
 FINDINGS_FILE = "findings.json"
 KNOWN = "Known failures"

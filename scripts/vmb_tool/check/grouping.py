@@ -7,7 +7,7 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..launch.runner import FAILURES, Kind, Outcome
+from ..launch.outcomes import FAILURES, Kind, Outcome
 from .confirm import Evidence
 from .findings import HEADINGS, KNOWN, Finding
 
@@ -34,6 +34,8 @@ def _plain_reason(outcome: Outcome) -> str:
 
 def subject_of(outcome: Outcome, op_matters: bool = False, job_mostly_right: bool = True) -> str:
     job, case = outcome.job, outcome.case
+    if outcome.subject:
+        return outcome.subject
     if outcome.kind in (Kind.UNSUPPORTED, Kind.NOT_RUN):
         return re.sub(r"\d{3,}", "...", _plain_reason(outcome)) or "skipped by the program"
     where = "" if job.memory == "host" else f" on {job.memory} memory"
@@ -43,7 +45,7 @@ def subject_of(outcome: Outcome, op_matters: bool = False, job_mostly_right: boo
         return f"pair types in {job.program.family} calls{where}"
     if case.op in _CLASS_OF_OP and op_matters:
         return f"{_CLASS_OF_OP[case.op or '']} in {job.program.family} calls{where}"
-    query = (outcome.result or {}).get("check")
+    query = case.fields.get("check") if outcome.result else None
     return f"{job.topic or job.program.name}{f', {query}' if query else ''}{where}"
 
 
@@ -51,7 +53,7 @@ def _merge_windows(groups: Groups) -> Groups:
     """The same cases failing on several kinds of window are one fault."""
     alike = defaultdict(list)
     for (kind, subject), members in groups.items():
-        cases = frozenset((one.job.program, one.case) for one in members)
+        cases = frozenset(one.case.apart_from("window", "sync") for one in members)
         alike[kind, _WINDOW.sub("", subject), cases].append(subject)
     merged: Groups = {}
     for (kind, _, _), subjects in alike.items():
@@ -71,7 +73,7 @@ def group(outcomes: Sequence[Outcome]) -> Groups:
     for one in outcomes:
         if one.kind is not Kind.PASSED:
             op_matters = balance[one.job, one.case.datatype, one.case.size] > 0
-            op_matters |= "--wrap" in one.job.options
+            op_matters |= "--wrap" in one.job.arguments
             groups[one.kind, subject_of(one, op_matters, balance[one.job] > 0)].append(one)
     merged = _merge_windows(groups)
     return {key: merged[key] for key in sorted(merged, key=lambda key: list(Kind).index(key[0]))}
@@ -83,11 +85,12 @@ def _listed(values: Iterable[object]) -> str:
     return ", ".join(words) if rest < 2 else f"{', '.join(words[:_LONGEST_LIST])} and {rest} more"
 
 
-def _mismatch_text(outcome: Outcome) -> str:
+def example_text(outcome: Outcome) -> str:
     mismatch = (outcome.result or {}).get("mismatch")
     if not mismatch:
         reason = _plain_reason(outcome)
-        return reason if f"size {outcome.case.size}" in reason else f"{outcome.case}: {reason}"
+        names_case = not outcome.case.fields or f"size {outcome.case.size}" in reason
+        return reason if names_case else f"{outcome.case}: {reason}"
     if mismatch.get("wrong_elements") == 0:
         return f"{outcome.case}: {mismatch.get('what')}"
     names = ("index", "inputs", "expected", "observed")
@@ -97,8 +100,8 @@ def _mismatch_text(outcome: Outcome) -> str:
 
 def _call(outcome: Outcome) -> object:
     mismatch = (outcome.result or {}).get("mismatch") or {}
-    named = re.search(r"\bMPI_[A-Z][a-z]\w*", outcome.reason)
-    return mismatch.get("call") or (named[0] if named else None)
+    in_mpi = [call for call in outcome.calls if call.startswith("MPI_")]
+    return mismatch.get("call") or (in_mpi[0] if in_mpi else None)
 
 
 def describe(
@@ -106,16 +109,17 @@ def describe(
 ) -> Finding:
     kind, subject = key
     count = f"{len(outcomes)} case{'s' * (len(outcomes) > 1)}"
-    details = {"programs": _listed(one.job.program.name for one in outcomes)}
+    role = "seen in" if outcomes[0].cleared else "programs"
+    details = {role: _listed(one.job.program.name for one in outcomes)}
     if evidence:
         details |= {
             "calls": _listed(map(_call, outcomes)),
             "ops": _listed(one.case.user_op or one.case.op for one in outcomes),
             "types": _listed(one.case.datatype for one in outcomes),
-            "sizes": _listed(sorted(one.case.size for one in outcomes)),
+            "sizes": _listed(sorted(one.case.size for one in outcomes if one.case.fields)),
             "ranks": _listed(sorted(one.job.ranks for one in outcomes)),
-            "windows": _listed(one.job.option("-w") for one in outcomes),
-            "example": _mismatch_text(evidence.outcome),
+            "windows": _listed(one.case.fields.get("window") for one in outcomes),
+            "example": example_text(evidence.outcome),
             "confirmed": evidence.repeats.value,
         }
     return Finding(

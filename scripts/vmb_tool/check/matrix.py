@@ -1,14 +1,13 @@
-"""What `vmb check` runs. A launch costs far more than a case, so each sweeps many cases."""
+"""What `vmb check` runs. The commands follow from what the catalogue says of a program."""
 
 from __future__ import annotations
 
-import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, product
 
-from ..launch.jobs import Job
+from ..launch.jobs import Job, memory_options
 from ..launch.programs import Program
 
 _FEW_ITERATIONS = "-c --keep-going -i 2 -x 1"
@@ -27,9 +26,12 @@ _USER_OPS = "--user-op all --counts 4,35,20000"
 _WRAPPING = "-T uint8_t,uint16_t,unsigned --op sum,prod --counts 1,17,513"
 _DERIVED = (("vect:5:3", "-m 40,4100,262144"), ("struct:70000", "-m 4M:4M"))
 
+# One operation for each way in which a collective hands a datatype to its algorithms.
+_DERIVED_COLLECTIVES = ("bcast", "allgather", "gather", "alltoallw")
+
 _PAST_2_GIB = "-T int --counts 536870928"  # the bytes overflow an int
 _PAST_INT_MAX = "-T uint8_t --counts 2147483712"  # and so does the count
-_LARGE_PROGRAMS = ("put_latency", "get_latency", "acc_latency", "latency", "bcast", "allreduce")
+_LARGE_OPERATIONS = ("put", "get", "accumulate", "ping_pong", "bcast", "allreduce")
 _LARGE_SLOWNESS = 15
 
 
@@ -45,19 +47,29 @@ def _derived_rows(topic: str, options: str = "") -> Iterator[Row]:
         yield Row(f"{topic} with derived types", f"{options} -D {layout}", sizes)
 
 
-def _one_sided(name: str, ranks: int, whole: bool) -> Iterator[Row]:
+def _batch(program: Program) -> str:
+    return "-W 3" if "window-size" in program.options else ""
+
+
+def _is_plain(program: Program) -> bool:
+    """It is no variation on another program of the same operation."""
+    return program.traits.isdisjoint({"nonblocking", "persistent", "pairs", "user_op_only"})
+
+
+def _one_sided(program: Program, ranks: int, whole: bool) -> Iterator[Row]:
+    operation, batch = program.operation, _batch(program)
     counts = _THRESHOLD_COUNTS if whole else _FEW_COUNTS
     every, few = {
-        "acc_latency": (_EVERY_PAIR, counts),
-        "get_acc_latency": ("-T every --op all --counts 1,17", counts),
-        "fop_latency": ("-T every --op all", "-T int"),
-        "cas_latency": ("-T every", "-T int"),
-    }.get(name, ("", _BYTES))
-    batch = "-W 3" if name.endswith("bw") else ""
-    syncs = _SYNCS[-2:] if name == "put_bibw" else _SYNCS
+        "accumulate": (_EVERY_PAIR, counts),
+        "get_accumulate": ("-T every --op all --counts 1,17", counts),
+        "fetch_and_op": ("-T every --op all", "-T int"),
+        "compare_and_swap": ("-T every", "-T int"),
+    }.get(operation, ("", _BYTES))
+    bidirectional = "bidirectional" in program.traits
+    syncs = _SYNCS[-2:] if bidirectional else _SYNCS
     if not whole:  # polling ranks that share a core are slow
         pairs = [(_WINDOWS[ranks % len(_WINDOWS)], "flush")]
-    elif name in ("put_latency", "acc_latency", "put_bibw"):
+    elif bidirectional or (operation in ("put", "accumulate") and not batch):
         pairs = list(product(_WINDOWS, syncs))
     else:
         pairs = list(zip(cycle(_WINDOWS), syncs))
@@ -65,9 +77,9 @@ def _one_sided(name: str, ranks: int, whole: bool) -> Iterator[Row]:
         yield Row(f"one-sided calls with window {window}", f"-w {window} -s flush", every)
     for window, sync in pairs:
         yield Row(f"one-sided calls with window {window}", f"{batch} -w {window} -s {sync}", few)
-    if whole and name in ("put_latency", "get_latency"):
+    if whole and operation in ("put", "get") and not batch:
         yield from _derived_rows("one-sided calls", "-w create")
-    elif whole and name.endswith("acc_latency"):  # they take one base type, so no struct
+    elif whole and operation in ("accumulate", "get_accumulate"):  # one base type, so no struct
         layout, sizes = _DERIVED[0]
         yield Row("accumulates with derived types", f"-w create -D {layout}", f"-T int {sizes}")
 
@@ -83,88 +95,94 @@ def _reduction(operation: str, root: str, blocking: bool, whole: bool) -> Iterat
         yield Row(operation, "--wrap", _WRAPPING)
 
 
-def _collective(name: str, ranks: int, whole: bool) -> Iterator[Row]:
-    operation = re.sub("^i|_persistent$", "", name)
-    blocking, persistent = operation == name, name.endswith("_persistent")
+def _collective(program: Program, ranks: int, whole: bool) -> Iterator[Row]:
+    operation, traits = program.operation, program.traits
+    persistent = "persistent" in traits
+    blocking = not persistent and "nonblocking" not in traits
     # Libraries mostly share one schedule between these two forms, so they take turns.
     if not whole and not blocking and persistent == (ranks % 2 == 1):
         return
     root = ""
-    if re.fullmatch("bcast|reduce|(gather|scatter)v?", operation):
+    if "root-rank" in program.options:
         root = f"-k fixed:{ranks - 1}" if persistent else "-k rotate"
-    if operation == "barrier":
+    if "no_data" in traits:
         yield Row(operation)
-    elif operation == "allreduce_user_op":
+    elif "user_op_only" in traits:
         if whole or not blocking:
-            yield Row("allreduce in place", "-l", _USER_OPS)
-    elif re.search("reduce|scan", operation):
+            yield Row(f"{operation} in place", "-l", _USER_OPS)
+    elif "reduces" in traits:
         yield from _reduction(operation, root, blocking, whole)
     else:
+        takes_derived = (
+            operation in _DERIVED_COLLECTIVES
+            if blocking
+            else operation == "bcast" and not persistent
+        )
         yield Row(operation, root, _BYTES if whole and ranks == 2 else _FEW_BYTES)
-        if whole and not persistent and not re.match("bcast|neighbor", operation):
+        if whole and not persistent and "in_place" in traits:
             yield Row(f"{operation} in place", f"-l {root}", _COUNTS)
-        if whole and name in ("bcast", "ibcast", "allgather", "gather", "alltoallw"):
+        if whole and takes_derived:
             yield from _derived_rows(operation, root)
-    if re.search("[vw]$|reduce_scatter$", operation) and (whole or (blocking and ranks % 2)):
+    if "uneven" in program.options and (whole or (blocking and ranks % 2)):
         yield Row(f"{operation} with uneven counts", f"--uneven {root}", _FEW_COUNTS)
 
 
-def _io(name: str, whole: bool) -> Iterator[Row]:
-    if not name.startswith("io_large_offset"):
+def _io(program: Program, whole: bool) -> Iterator[Row]:
+    if "sweeps_sizes" in program.traits:
         options = f"--mode all --layout all {'--access all' if whole else ''}"
-        yield Row(f"file {name.removeprefix('io_')}s", options, _FEW_COUNTS)
+        yield Row(f"file {program.operation}s", options, _FEW_COUNTS)
     elif whole:
-        binding = name.removeprefix("io_large_offset").replace("_", " through ")
-        yield Row(f"file offsets{binding}", "--access all --mode all")
-        if not name.endswith("fortran"):  # its integers are C's
-            yield Row(f"file queries{binding}", "--offset none --queries")
+        binding = next((name for name in ("ilp64", "fortran") if name in program.traits), "")
+        through = binding and f" through {binding}"
+        yield Row(f"file offsets{through}", "--access all --mode all")
+        if binding != "fortran":  # its integers are C's
+            yield Row(f"file queries{through}", "--offset none --queries")
 
 
-def _point_to_point(name: str, whole: bool) -> Iterator[Row]:
-    batch = "-W 3" if "bw" in name else ""
-    yield Row("point-to-point calls", batch, _BYTES if whole else _FEW_BYTES)
-    if whole and name in ("latency", "bibw"):
-        yield from _derived_rows("point-to-point calls", batch)
+def _point_to_point(program: Program, whole: bool) -> Iterator[Row]:
+    yield Row("point-to-point calls", _batch(program), _BYTES if whole else _FEW_BYTES)
+    if whole and _is_plain(program) and program.operation in ("ping_pong", "exchange"):
+        yield from _derived_rows("point-to-point calls", _batch(program))
 
 
 def _rows(program: Program, ranks: int, whole: bool) -> Iterator[Row]:
-    name = program.name.removeprefix("osu_")
     if program.family == "one-sided":
-        return _one_sided(name, ranks, whole)
+        return _one_sided(program, ranks, whole)
     if program.family == "collective":
-        return _collective(name, ranks, whole)
+        return _collective(program, ranks, whole)
     if program.family == "io":
-        return _io(name, whole)
-    return _point_to_point(name, whole) if program.family == "pt2pt" else iter([Row("start-up")])
+        return _io(program, whole)
+    return _point_to_point(program, whole) if program.family == "pt2pt" else iter([Row("start-up")])
 
 
-def _large_rows(name: str) -> Iterator[tuple[int, Row]]:
+def _large_rows(program: Program) -> Iterator[tuple[int, Row]]:
     """With their rank counts: every rank holds several such buffers."""
-    if name in _LARGE_PROGRAMS:
+    if program.operation in _LARGE_OPERATIONS and _is_plain(program) and not _batch(program):
         for selection in (_PAST_2_GIB, _PAST_INT_MAX):
             yield 2, Row("transfers past 2 GiB", "", selection)
-    elif name in ("io_write", "io_read"):
+    elif "sweeps_sizes" in program.traits:
         for mode in _IO_MODES:
-            topic = f"{mode} file {name.removeprefix('io_')}s past 2 GiB"
+            topic = f"{mode} file {program.operation}s past 2 GiB"
             yield 1, Row(topic, f"--mode {mode} --access at", _PAST_2_GIB)
-    elif name == "io_large_offset":
+    elif "sweeps_offsets" in program.traits and "fortran" not in program.traits:
         yield 2, Row("a view at the end of a 2 GiB file", "--offset none --dense")
 
 
 def _jobs_of(program: Program, memory: str, arguments: Namespace) -> Iterator[Job]:
-    folder = ["--dir", str(arguments.dir)] if arguments.dir and program.family == "io" else []
+    folder = ["--dir", str(arguments.dir)] if arguments.dir and "dir" in program.options else []
 
     def job(ranks: int, row: Row, common: str, slowness: int) -> Job:
         options = (*f"{common} {row.options}".split(), *folder, *arguments.program_options)
-        return Job(program, ranks, options, (*row.selection.split(),), memory, row.topic, slowness)
+        words = (*memory_options(memory), *options, *row.selection.split())
+        return Job(program, ranks, words, memory, row.topic, slowness)
 
-    fewest = 3 if "neighbor" in program.name else 1  # the default ring needs three
+    fewest = 3 if "neighbors" in program.traits else 1  # the default ring needs three
     counts = [n for n in sorted(arguments.ranks) if n >= fewest and program.runs_on(n)]
     for ranks in counts:
         for row in _rows(program, ranks, whole=ranks == counts[0]):
             yield job(ranks, row, _FEW_ITERATIONS, 1)
     if arguments.large:
-        for ranks, row in _large_rows(program.name.removeprefix("osu_")):
+        for ranks, row in _large_rows(program):
             yield job(ranks, row, "-c --keep-going -i 1 -x 0", _LARGE_SLOWNESS)
 
 

@@ -1,16 +1,11 @@
-"""A job is one program, rank count and set of options, with the cases that it sweeps."""
+"""A job is one command of one program on one rank count. A case is one row of it."""
 
 from __future__ import annotations
 
-import os
-import re
 import shlex
-import subprocess
-from collections import Counter
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from ..errors import RUNTIME, UNSUPPORTED, USAGE, VmbError
 from ..results.records import Record
 from .launcher import Launcher
 from .programs import Program
@@ -18,93 +13,85 @@ from .programs import Program
 MEMORY_KINDS = ("host", "cuda", "rocm", "managed")
 
 
-class Case(NamedTuple):
-    datatype: str | None
-    op: str | None
-    size: int
-    variant: str = ""
-    twin: int = 0  # tells apart cases that are listed alike
+@dataclass(frozen=True)
+class Case:
+    """As --describe gives it. The default stands for a job as a whole."""
+
+    fields: Record = field(default_factory=dict, hash=False)  # its identity
+    number: int = 0
+    label: str = ""
+    arguments: tuple[str, ...] = ()  # make the program run this case alone
+
+    @property
+    def size(self) -> int:
+        return int(self.fields.get("size", 0))
+
+    @property
+    def datatype(self) -> str | None:
+        return self.fields.get("datatype")
+
+    @property
+    def op(self) -> str | None:
+        return self.fields.get("op")
 
     @property
     def user_op(self) -> str | None:
-        named = re.fullmatch(r"User[- ].*op\w*: ([\w-]+)\.?", self.variant)
-        return named[1] if named else None
+        return self.fields.get("user_op")
+
+    def apart_from(self, *names: str) -> frozenset[tuple[str, object]]:
+        return frozenset(item for item in self.fields.items() if item[0] not in names)
 
     def __str__(self) -> str:
-        variant = self.variant and f"({self.variant.rstrip('.')})"
-        return " ".join(filter(None, [self.datatype, self.op, f"size {self.size}", variant]))
+        usual = [self.datatype, self.op, f"size {self.size}"]
+        rest = ", ".join(part for part in self.label.split(", ") if part not in usual)
+        return " ".join(filter(None, [*usual, rest and f"({rest})"]))
+
+
+def memory_options(memory: str) -> tuple[str, ...]:
+    return () if memory == "host" else ("-d", memory)
 
 
 @dataclass(frozen=True)
 class Job:
     program: Program
     ranks: int
-    options: tuple[str, ...] = ()
-    selection: tuple[str, ...] = ()  # the options that choose types, ops and sizes
+    arguments: tuple[str, ...] = ()
     memory: str = "host"
     topic: str = ""  # what its failures are listed under
     slowness: int = 1  # multiplies the timeout
+    name: str = field(default="", compare=False)  # of its files
+    # What the program says about this command:
+    cases: tuple[Case, ...] = field(default=(), compare=False, repr=False)
+    session: bool = False
 
-    def option(self, name: str) -> str | None:
-        return self.options[self.options.index(name) + 1] if name in self.options else None
-
-    @property
-    def arguments(self) -> list[str]:
-        placement = [] if self.memory == "host" else ["-d", self.memory]
-        return [*placement, *self.options, *self.selection]
+    def words(self, skip: int = 0) -> list[str]:
+        skipping = ["--skip-cases", str(self.cases[skip].number)] if skip else []
+        return [str(self.program.path), *self.arguments, *skipping]
 
     def command(self, launcher: Launcher, skip: int = 0) -> list[str]:
-        skipping = ["--skip-cases", str(skip)] if skip else []
-        return launcher.command(self.ranks, [str(self.program.path), *self.arguments, *skipping])
+        return launcher.command(self.ranks, self.words(skip))
 
     def narrowed_to(self, case: Case) -> Job:
-        words = []
-        if case.datatype and "-T" in self.selection:
-            words += ["-T", case.datatype.lower()]
-        if case.op and "--op" in self.selection:
-            words += ["--op", case.op.lower().removeprefix("mpi_")]
-        if case.user_op and "--user-op" in self.selection:
-            words += ["--user-op", case.user_op]
-        if "--counts" in self.selection or "-m" in self.selection:
-            words += ["-m", f"{case.size}:{case.size}"]
-        return replace(self, selection=tuple(words))
+        return replace(self, arguments=case.arguments, cases=(case,))
 
     def __str__(self) -> str:
         return f"{shlex.join([self.program.name, *self.arguments])} on {self.ranks} ranks"
 
 
-def list_cases(job: Job) -> list[Case]:
-    """Asks the program, which needs no launcher for this and rejects bad options at once."""
-    command = [str(job.program.path), *job.arguments, "--list-cases"]
-    answer = subprocess.run(
-        command,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        env={**os.environ, "UCX_MEM_EVENTS": "no"},  # its hooks take 0.4 s to load
-    )
-    if answer.returncode:
-        status = answer.returncode if answer.returncode in (USAGE, UNSUPPORTED) else RUNTIME
-        said = answer.stderr.strip().splitlines()
-        raise VmbError(said[0] if said else f"{job} ended with status {answer.returncode}", status)
-    cases = []
-    seen: Counter[str] = Counter()
-    for line in answer.stdout.splitlines():
-        words = line.split(maxsplit=3)
-        if len(words) < 3 or not words[2].isdigit():
-            raise VmbError(f"{shlex.join(command)} printed {line!r}, which is not a case")
-        datatype, op = (None if word == "-" else word for word in words[:2])
-        cases.append(Case(datatype, op, int(words[2]), "".join(words[3:]), seen[line]))
-        seen[line] += 1
-    return cases
+def numbered(jobs: Sequence[Job]) -> list[Job]:
+    return [replace(job, name=f"{n:04}-{job.program.name}") for n, job in enumerate(jobs, 1)]
 
 
-def describe_plan(name: str, jobs: list[Job], launcher: Launcher) -> Record:
+def fits_runner(job: Job) -> bool:
+    """The runner reads one command a line."""
+    return job.program.runner is not None and not any("\n" in word for word in job.words())
+
+
+def describe_plan(name: str, jobs: Sequence[Job], launcher: Launcher) -> Record:
     """What must be unchanged for a command to resume in a folder."""
-    paths = sorted({job.program.path for job in jobs})
+    paths = {path for job in jobs for path in (job.program.path, job.program.runner) if path}
     return {
         "vmb": name,
         "commands": [shlex.join(job.command(launcher)) for job in jobs],
-        "programs_built": {str(path): int(path.stat().st_mtime) for path in paths},
+        "programs_built": {str(path): int(path.stat().st_mtime) for path in sorted(paths)},
     }

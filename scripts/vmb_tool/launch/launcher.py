@@ -1,24 +1,15 @@
-"""Turns a program and a rank count into a command, and runs it under supervision."""
+"""Turns a program and a rank count into a command."""
 
 from __future__ import annotations
 
-import contextlib
 import os
 import shlex
 import shutil
-import signal
 import subprocess
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..errors import VmbError
-
-CRASH_MARK = ": crashed in "
-_SECONDS_TO_DIE = 0.5
-_SECONDS_TO_STOP = 3
-_SECONDS_TO_START = 60
 
 
 @dataclass(frozen=True)
@@ -60,31 +51,3 @@ def choose_launcher(text: str | None, *, oversubscribe: bool = False) -> Launche
         start = os.environ.get("MPIEXEC") or "mpiexec"
         flag = "--oversubscribe" if oversubscribe and _is_open_mpi(start) else ""
     return Launcher((start, *([flag] if flag and oversubscribe else []), "-n", "{ranks}"))
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    # SIGTERM first: only the launcher can reach its ranks on other nodes.
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, number)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_SECONDS_TO_STOP)
-
-
-def supervise(process: subprocess.Popen[bytes], records: Path, log: Path, patience: float) -> bool:
-    """Waits for the launch. Stops it, and returns False, if its records stop growing."""
-    size, deadline = 0, time.monotonic() + patience + _SECONDS_TO_START
-    try:
-        while time.monotonic() < deadline:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(0.2)
-                return True
-            if records.exists() and records.stat().st_size != size:
-                size, deadline = records.stat().st_size, time.monotonic() + patience
-            elif CRASH_MARK.encode() in log.read_bytes():
-                # On a damaged heap, a library's own signal handler tends to deadlock.
-                deadline = min(deadline, time.monotonic() + _SECONDS_TO_DIE)
-        return False
-    finally:
-        if process.poll() is None:
-            _stop(process)

@@ -8,47 +8,106 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..errors import VmbError
+from ..errors import USAGE, VmbError, note
+from ..results.records import Record
+from .catalogue import ask
 
-FAMILIES = ("one-sided", "collective", "io", "pt2pt", "startup")
+_FOLDERS = ("one-sided", "collective", "io", "pt2pt", "startup")
 _LAYOUTS = ("c/mpi", "mpi", "libexec/osu-micro-benchmarks/mpi", ".")
+# From the folder of the families: in a build tree, and in an installed one.
+_RUNNER_PLACES = ("../runner/vmb_runner", "../vmb_runner")
+_VMB_PLACES = ("../../scripts/vmb", "../../../bin/vmb")
 
 
 @dataclass(frozen=True)
 class Program:
     name: str
     family: str
+    operation: str
+    traits: frozenset[str]
+    options: frozenset[str]  # their long names
+    fewest_ranks: int
+    most_ranks: int | None
     path: Path
+    runner: Path | None  # the executable that links it with the other programs, if one does
 
     def runs_on(self, ranks: int) -> bool:
-        if self.name.startswith(("osu_put_", "osu_get_latency", "osu_get_bw")):
-            return ranks == 2
-        if self.name in ("osu_multi_lat", "osu_mbw_mr"):
-            return ranks % 2 == 0
-        if self.family == "pt2pt":
-            return ranks == 2
-        return ranks >= 2 or self.family in ("io", "startup")
+        if "pairs" in self.traits and ranks % 2:
+            return False
+        return self.fewest_ranks <= ranks <= (self.most_ranks or ranks)
 
     def matches(self, pattern: str) -> bool:
         names = (self.name, self.name.removeprefix("osu_"), self.family)
         return any(fnmatchcase(name, pattern.strip().lower()) for name in names)
 
 
-def _programs_under(folder: Path) -> list[Program]:
+class EarlierReleaseError(VmbError):
+    """The programs cannot describe themselves. `own_vmb` came with them, and can run them."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            f"the programs under {folder} are of an earlier release, without --describe; "
+            "rebuild them, or use the vmb that came with them"
+        )
+        self.own_vmb = _first_executable(folder, _VMB_PLACES)
+
+
+def _is_executable(path: Path) -> bool:
+    return path.is_file() and os.access(path, os.X_OK)
+
+
+def _first_executable(folder: Path, places: Sequence[str]) -> Path | None:
+    return next(filter(_is_executable, ((folder / place).resolve() for place in places)), None)
+
+
+def _executables_under(folder: Path) -> list[Path]:
     return [
-        Program(path.name, family, path.resolve())
-        for family in FAMILIES
+        path.resolve()
+        for family in _FOLDERS
         for pattern in ("osu_*", "persistent/osu_*")
         for path in sorted((folder / family).glob(pattern))
-        if not path.suffix and path.is_file() and os.access(path, os.X_OK)
+        if not path.suffix and _is_executable(path)
     ]
+
+
+def _program(entry: Record, path: Path, runner: Path | None) -> Program:
+    return Program(
+        entry["name"],
+        entry["family"],
+        entry["operation"],
+        frozenset(entry["traits"]),
+        frozenset(option["name"] for option in entry["options"]),
+        entry["ranks"]["fewest"],
+        entry["ranks"]["most"],
+        path,
+        runner,
+    )
+
+
+def _described(folder: Path, paths: Sequence[Path]) -> list[Program]:
+    runner = _first_executable(folder, _RUNNER_PLACES)
+    linked = {entry["name"]: entry for entry in ask([str(runner), "--describe"])} if runner else {}
+    programs = []
+    for path in paths:
+        if path.name in linked:
+            programs.append(_program(linked[path.name], path, runner))
+            continue
+        try:
+            programs.append(_program(ask([str(path), "--describe"])[0], path, None))
+        except VmbError as error:
+            if error.status != USAGE:
+                raise
+            if not runner:
+                raise EarlierReleaseError(folder) from error
+            note(f"{path} is left out, since it cannot describe itself: {error}")
+    return programs
 
 
 def find_programs(roots: Sequence[Path]) -> list[Program]:
     for root in roots:
         for layout in _LAYOUTS:
-            if found := _programs_under(root / layout):
-                return found
+            if paths := _executables_under(root / layout):
+                return _described(root / layout, paths)
     looked = ", ".join(dict.fromkeys(os.path.normpath(root) for root in roots))
     raise VmbError(
         f"no benchmark programs under {looked}; "

@@ -5,31 +5,41 @@ from __future__ import annotations
 import shutil
 import sys
 import time
+from collections.abc import Sequence
 from datetime import timedelta
+
+from .jobs import Job
 
 
 class Progress:
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._done = 0
-        self._durations: list[float] = []
-        self._started = 0.0
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._total = len(jobs)
+        self._waiting = {job.name for job in jobs}
         self._on_terminal = sys.stderr.isatty()
+        self.restart_clock()
 
-    def start(self, label: str) -> None:
-        line = f"[{self._done + 1}/{self._total}]"
-        if self._durations:
-            mean = sum(self._durations) / len(self._durations)
-            line += f" {timedelta(seconds=round(mean * (self._total - self._done)))} left:"
-        line += f" {label}"
+    def restart_clock(self) -> None:
+        """Jobs that were replayed say nothing about the time that the others will take."""
+        self._timed_since = time.monotonic()
+        self._timed_jobs = 0
+
+    def reach(self, job: Job) -> None:
+        if job.name not in self._waiting:
+            return
+        line = f"[{self._total - len(self._waiting) + 1}/{self._total}]"
+        if self._timed_jobs:
+            mean = (time.monotonic() - self._timed_since) / self._timed_jobs
+            line += f" {timedelta(seconds=round(mean * len(self._waiting)))} left:"
+        self._waiting.remove(job.name)
+        self._timed_jobs += 1
+        self.show(f"{line} {job}")
+
+    def show(self, line: str) -> None:
+        self.clear()
         if self._on_terminal:
             line = line[: shutil.get_terminal_size().columns - 1]
         print(line, end="" if self._on_terminal else "\n", file=sys.stderr, flush=True)
-        self._started = time.monotonic()
 
-    def finish(self, *, replayed: bool) -> None:
-        self._done += 1
-        if not replayed:
-            self._durations.append(time.monotonic() - self._started)
+    def clear(self) -> None:
         if self._on_terminal:
             print("\r\033[K", end="", file=sys.stderr, flush=True)

@@ -5,95 +5,45 @@ from __future__ import annotations
 import fcntl
 import json
 import os
-import re
 import shlex
 import subprocess
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from ..errors import FAILED, VmbError, note
-from ..results.records import Record, Run, parse_records, read_json, read_text
-from .launcher import supervise
+from ..errors import VmbError, note
+from ..results.records import Record, Run, parse_records, read_json, read_text, write_json
+from .account import Account, Step
+from .events import Events, separate_events
+from .supervisor import supervise
 
 PLAN_FILE = "plan.json"
+SHARED_RECORDS = ".records"  # not .jsonl: the rows of a shared launch count only once accepted
 _LOCK_FILE = ".lock"
-_LONGEST_CAUSE = 400
-# Lines that explain an early end, the most telling first.
-_LAST_WORDS = (
-    re.compile(r"osu_\w+: rank \d+: out of memory.*"),
-    re.compile(r"osu_\w+: rank \d+: (crashed|no progress|MPI error).*"),
-)
-_OTHER_CAUSES = (
-    re.compile(r"^osu_\w+: (?!validation failed|warning).*", re.MULTILINE),
-    re.compile(r"^.*(signal|segmentation|corrupt|free\(\)|assert|error|abort).*", re.I | re.M),
-)
+_SECONDS_FOR_RECORDS = 90.0  # NFS caches what it knows of a folder for up to a minute
 
 
-@dataclass(frozen=True)
-class Launch:
-    stem: Path
-    command: list[str]
-    status: int | None  # None: vmb itself was stopped during the launch
-    stalled: bool
-    run: Run | None
-
-    @property
-    def results(self) -> list[Record]:
-        return self.run.results if self.run else []
-
-    def discard_records(self) -> None:
-        _part(self.stem, "jsonl").unlink()
-
-    @property
-    def cause(self) -> str:
-        """What the launch itself said about the way it ended."""
-        text = "\n".join(read_text(_part(self.stem, name)) for name in ("stderr", "stdout"))
-        for pattern in _LAST_WORDS:
-            if said := pattern.search(text):
-                return said[0][:_LONGEST_CAUSE]
-        if self.stalled:
-            return "no new result in the time allowed, so vmb stopped it"
-        if self.run and self.run.end and self.run.end.get("status", 0) > FAILED:
-            return str(self.run.end.get("message"))
-        lines = [found[0] for pattern in _OTHER_CAUSES if (found := pattern.search(text))][:1]
-        lines = lines or [line for line in text.splitlines() if re.search(r"\w", line)][:3]
-        return " ".join(" ".join(lines).split())[:_LONGEST_CAUSE] or f"status {self.status}"
-
-
-def _part(stem: Path, suffix: str) -> Path:
-    return stem.with_name(f"{stem.name}.{suffix}")
-
-
-def write_json(path: Path, value: Any) -> None:
-    """Replaces the file in one step, so that a kill never leaves half of it."""
-    draft = _part(path, "tmp")
-    draft.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
-    draft.replace(path)
-
-
-def _load(stem: Path) -> Launch:
-    saved = read_json(_part(stem, "launch.json"))
-    path = _part(stem, "jsonl")
-    runs = parse_records(read_text(path), path).runs if path.exists() else []
-    run = runs[0] if runs else None
-    return Launch(stem, saved["argv"], saved["status"], saved["stalled"], run)
+def _read_run(path: Path) -> Run | None:
+    try:
+        runs = parse_records(read_text(path), path).runs
+    except (FileNotFoundError, VmbError):  # a file on its way over NFS can have holes
+        return None
+    return runs[0] if runs else None
 
 
 class Store:
     def __init__(self, folder: Path, plan: Record) -> None:
         """Claims the folder, unless it holds anything but results of this same plan."""
         self.folder = folder.absolute()
-        self.launches_made = 0
         self.folder.mkdir(parents=True, exist_ok=True)
         names = {path.name for path in self.folder.iterdir()}
         if names and not names & {PLAN_FILE, _LOCK_FILE}:
             raise VmbError(f"{folder} is not empty; give --out a new or empty folder")
         self._lock = self._take_lock()
+        self._seconds_for_records = _SECONDS_FOR_RECORDS
         plan_file = self.folder / PLAN_FILE
-        if any(path.stat().st_size for path in self.folder.glob("*.jsonl")):
+        records = (*self.folder.glob("*.jsonl"), *self.folder.glob(f"*/*{SHARED_RECORDS}"))
+        if any(path.stat().st_size for path in records):
             if read_json(plan_file) != json.loads(json.dumps(plan)):
                 raise VmbError(
                     f"{folder} holds results of another command or another build (see "
@@ -114,17 +64,41 @@ class Store:
             pass  # some parallel file systems have no locks
         return lock
 
-    def launch(self, name: str, command: Sequence[str], patience: float) -> Launch:
-        stem = self.folder / name
-        state_file, records = _part(stem, "launch.json"), _part(stem, "jsonl")
-        if state_file.exists() and (earlier := _load(stem)).run:
-            return earlier
-        self.launches_made += 1
-        argv = [*command, "--output", str(records)]
-        state = {"command": shlex.join(argv), "argv": command, "status": None, "stalled": False}
-        write_json(state_file, state)
+    def file(self, name: str, suffix: str) -> Path:
+        return self.folder / f"{name}.{suffix}"
+
+    def replay(self, name: str, steps: Sequence[Step]) -> Account | None:
+        """The launch of this name, if there was one and it got as far as a record."""
+        if not self.file(name, "launch.json").exists():
+            return None
+        state = read_json(self.file(name, "launch.json"))
+        if "events" not in state:
+            self._finish(name, state)
+        account = self._account(name, steps)
+        if any(account.runs) and (account.has_all_records or state.get("records_lost")):
+            return account
+        for step in steps:
+            step.records.unlink(missing_ok=True)
+        return None
+
+    def launch(
+        self,
+        name: str,
+        argv: Sequence[str],
+        steps: Sequence[Step],
+        patience: float,
+        on_command: Callable[[int], None],
+    ) -> Account:
+        state: Record = {
+            "command": shlex.join(argv),
+            "argv": argv,
+            "status": None,
+            "stalled": False,
+        }
+        stdout, stderr = self.file(name, "stdout"), self.file(name, "stderr")
         started = time.monotonic()
-        with _part(stem, "stdout").open("wb") as out, _part(stem, "stderr").open("wb") as err:
+        with stdout.open("wb") as out, stderr.open("wb") as err, stdout.open("rb") as follower:
+            write_json(self.file(name, "launch.json"), state)
             # The launch inherits the lock, in case it outlives a killed vmb.
             process = subprocess.Popen(
                 argv,
@@ -134,8 +108,37 @@ class Store:
                 start_new_session=True,
                 pass_fds=[self._lock],
             )
-            stalled = not supervise(process, records, _part(stem, "stderr"), patience)
-        seconds = round(time.monotonic() - started, 3)
-        ending = {"status": process.returncode, "stalled": stalled, "seconds": seconds}
-        write_json(state_file, {**state, **ending})
-        return _load(stem)
+            try:
+                stalled = not supervise(process, follower, patience, on_command)
+                seconds = round(time.monotonic() - started, 3)
+                state |= {"status": process.returncode, "stalled": stalled, "seconds": seconds}
+            finally:
+                self._finish(name, state)
+        return self._await_records(name, steps)
+
+    def _finish(self, name: str, state: Record) -> None:
+        """Moves the events from the launch's output to its state."""
+        stdout = self.file(name, "stdout")
+        plain, events = separate_events(stdout.read_bytes())
+        write_json(self.file(name, "launch.json"), {**state, "events": events})
+        stdout.write_bytes(plain)
+
+    def _account(self, name: str, steps: Sequence[Step]) -> Account:
+        state = read_json(self.file(name, "launch.json"))
+        runs = [_read_run(step.records) for step in steps]
+        ending = Events(state["events"]), state["status"], state["stalled"]
+        return Account(state["argv"], steps, runs, *ending, self.file(name, "stderr"))
+
+    def _await_records(self, name: str, steps: Sequence[Step]) -> Account:
+        deadline = time.monotonic() + self._seconds_for_records
+        if not (account := self._account(name, steps)).has_all_records:
+            note(f"waiting for the records of {name} to show in {self.folder}")
+        while not account.has_all_records:
+            if time.monotonic() > deadline:
+                state_file = self.file(name, "launch.json")
+                write_json(state_file, {**read_json(state_file), "records_lost": True})
+                self._seconds_for_records /= 10  # hundreds of launches may follow
+                break
+            time.sleep(0.25)
+            account = self._account(name, steps)
+        return account

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 
 from ..check.findings import HEADINGS, Finding
-from ..launch.runner import Kind
+from ..launch.outcomes import Kind
 from ..results.records import Run
 from ..results.series import Series, label, worst_verdict
 from .plots import Plot

@@ -62,6 +62,13 @@ def read_json(path: Path) -> Any:
         raise VmbError(f"{path} is damaged: {error}") from error
 
 
+def write_json(path: Path, value: Any) -> None:
+    """Replaces the file in one step, so that a kill never leaves half of it."""
+    draft = path.with_name(f"{path.name}.tmp")
+    draft.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+    draft.replace(path)
+
+
 def _check(record: Any, place: str) -> None:
     if not isinstance(record, dict) or "record" not in record:
         raise VmbError(f"{place}: not a VMB record (it has no field 'record')")

@@ -23,7 +23,7 @@ _NOT_TRAITS = frozenset(
         *("validation", "validation-warmup", "rounds", "strict", "keep-going", "check-on"),
         *("output", "skip-cases", "list-cases", "full", "tail-lat", "dir", "keep", "offset"),
         *("window-size", "vary-window", "print-rate", "access", "mode", "layout", "etype"),
-        *("queries", "dense", "assume-gpu-aware"),
+        *("queries", "dense", "assume-gpu-aware", "describe", "events"),
     }
 )
 

@@ -11,15 +11,17 @@ from collections.abc import Sequence
 
 from .. import errors
 from ..errors import VmbError, note
-from ..launch.jobs import Case, Job, describe_plan, list_cases
+from ..launch.cases import Described, describe_jobs
+from ..launch.jobs import Job, describe_plan, memory_options, numbered
 from ..launch.launcher import choose_launcher
+from ..launch.launches import Launches
+from ..launch.outcomes import Kind, Outcome
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
-from ..launch.runner import Kind, Outcome, Runner
+from ..launch.restarts import run_alone
 from ..launch.store import Store
 
-_MOST_RESTARTS = 10
-_RESERVED = ("--output", "--skip-cases", "--list-cases")
+_RESERVED = ("--output", "--skip-cases", "--list-cases", "--describe", "--events")
 
 
 def _alternatives(vary: str) -> list[list[str]]:
@@ -48,24 +50,22 @@ def _combinations(programs: Sequence[Program], arguments: Namespace) -> list[Job
         axes = [_alternatives(vary) for vary in arguments.vary]
         for memory, varied in itertools.product(arguments.memory, itertools.product(*axes)):
             options = (*arguments.program_options, *itertools.chain(*varied))
-            jobs.append(Job(program, ranks, options, sizes, memory))
+            jobs.append(Job(program, ranks, (*memory_options(memory), *options, *sizes), memory))
     if not jobs:
         raise VmbError("none of these programs runs on the rank counts given with --ranks")
     return jobs
 
 
-def _cases_of_supported(jobs: Sequence[Job]) -> dict[Job, list[Case]]:
-    cases = {}
-    for job in jobs:
-        try:
-            cases[job] = list_cases(job)
-        except VmbError as error:
-            if error.status != errors.UNSUPPORTED:
-                raise
-            note(f"unsupported: {job}: {error}")
-    if not cases:
-        raise VmbError("this build can run none of these launches", errors.UNSUPPORTED)
-    return cases
+def _supported(described: Described) -> list[Job]:
+    for one in described.refused:
+        if one.kind is Kind.UNSUPPORTED:
+            note(f"unsupported: {one.job}: {one.reason}")
+    if described.accepted:
+        return described.accepted
+    for one in described.refused:
+        if one.kind is Kind.NOT_RUN:
+            raise VmbError(one.reason)
+    raise VmbError("this build can run none of these launches", errors.UNSUPPORTED)
 
 
 def _shuffled(jobs: Sequence[Job], repeat: int) -> list[Job]:
@@ -75,13 +75,14 @@ def _shuffled(jobs: Sequence[Job], repeat: int) -> list[Job]:
     return [job for turn in range(repeat) for job in random.Random(turn).sample(jobs, len(jobs))]
 
 
-def _tell_problems(outcomes: Sequence[Outcome]) -> None:
+def _tell_problems(outcomes: Sequence[Outcome]) -> Counter[Kind]:
     for kind in Kind:
         same = [outcome for outcome in outcomes if outcome.kind is kind]
         if same and kind is not Kind.PASSED:
             more = f" and {len(same) - 1} more" if len(same) > 1 else ""
             reason = f": {same[0].reason}" if same[0].reason else ""
             note(f"{kind.value}: {same[0].job}, {same[0].case}{more}{reason}")
+    return Counter(outcome.kind for outcome in outcomes)
 
 
 def _status(counts: Counter[Kind]) -> int:
@@ -96,24 +97,23 @@ def _status(counts: Counter[Kind]) -> int:
 
 def sweep(arguments: Namespace, programs: Sequence[Program]) -> int:
     launcher = choose_launcher(arguments.launcher)
-    cases = _cases_of_supported(_combinations(select(programs, arguments.names), arguments))
-    jobs = _shuffled(list(cases), arguments.repeat)
+    described = describe_jobs(_combinations(select(programs, arguments.names), arguments))
+    jobs = numbered(_shuffled(_supported(described), arguments.repeat))
+    counts: Counter[Kind] = Counter()
+    lack_ranks = [one for one in described.refused if one.kind is Kind.NOT_RUN]
+    for _, outcomes in itertools.groupby(lack_ranks, lambda one: one.job):
+        counts += _tell_problems(list(outcomes))
     if arguments.dry_run:
         for job in jobs:
             print(shlex.join(job.command(launcher)))
         return errors.OK
     launcher.require_installed()
     store = Store(arguments.out, describe_plan("sweep", jobs, launcher))
-    runner = Runner(store, launcher, arguments.timeout, _MOST_RESTARTS)
-    progress = Progress(len(jobs))
-    counts: Counter[Kind] = Counter()
-    for number, job in enumerate(jobs, 1):
-        progress.start(str(job))
-        before = store.launches_made
-        outcomes = list(runner.run(f"{number:04}-{job.program.name}", job, cases[job]))
-        progress.finish(replayed=store.launches_made == before)
-        _tell_problems(outcomes)
-        counts.update(outcome.kind for outcome in outcomes)
+    launches = Launches(store, launcher, arguments.timeout, Progress(jobs))
+    for job in jobs:
+        of_job = list(run_alone(launches, job))
+        launches.progress.clear()
+        counts += _tell_problems(of_job)
     labels = {kind: "measured" if kind is Kind.PASSED else kind.value for kind in counts}
     summary = ", ".join(f"{count} {labels[kind]}" for kind, count in counts.most_common())
     print(f"Cases: {summary}. Results are in {arguments.out}")

@@ -1,0 +1,61 @@
+"""Follows a running launch by its events, and stops it when they say that it is over."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from typing import BinaryIO
+
+from .events import parse_event
+
+_SECONDS_TO_START = 60
+_SECONDS_TO_DIE = 0.3
+_SECONDS_TO_STOP = 3
+_SECONDS_BETWEEN_LOOKS = 0.01
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    # SIGTERM first: only the launcher can reach its ranks on other nodes.
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, number)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_TO_STOP)
+
+
+def supervise(
+    process: subprocess.Popen[bytes],
+    output: BinaryIO,
+    patience: float,
+    on_command: Callable[[int], None],
+) -> bool:
+    """Waits for the launch. Returns False if it had to be stopped.
+
+    The launcher writes `output` on this host, so no network file system can delay it.
+    """
+    deadline, last_moment = time.monotonic() + patience + _SECONDS_TO_START, math.inf
+    unfinished = b""
+    try:
+        while True:
+            ended = process.poll() is not None
+            *lines, unfinished = (unfinished + output.read()).split(b"\n")
+            now = time.monotonic()
+            for event in filter(None, map(parse_event, lines)):
+                deadline = now + patience
+                if event["event"] == "abort":
+                    # srun lets the other ranks run on, and on a damaged heap a library's own
+                    # signal handler tends to deadlock.
+                    last_moment = min(last_moment, now + _SECONDS_TO_DIE)
+                elif event["event"] == "progress" and event.get("command") is not None:
+                    on_command(event["command"])
+            if ended or now > min(deadline, last_moment):
+                return ended
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+    finally:
+        if process.poll() is None:
+            _stop(process)
