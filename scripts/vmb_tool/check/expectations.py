@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..errors import VmbError
 from ..results.records import read_text
+from .facts import FIELDS, Facts
 
-Facts = Mapping[str, str]  # of one failure: a field's name and its text, "-" if it has none
-
-_FIELDS = ("library", "kind", "program", "op", "type", "size", "ranks", "memory", "window", "sync")
 _SUGGESTED = ("library", "kind", "program", "op", "type", "window", "memory")
 
 
@@ -30,8 +28,13 @@ class Expectation:
     def allows(self, name: str, value: str) -> bool:
         return any(fnmatchcase(_bare(value), one) for one in self.patterns.get(name, ["*"]))
 
+    def is_about(self, facts: Facts) -> bool:
+        """The case is one of this line's, whatever became of it."""
+        names = self.patterns.keys() - {"kind"}
+        return all(self.allows(name, facts.get(name, "-")) for name in names)
+
     def matches(self, facts: Facts) -> bool:
-        return all(self.allows(name, facts.get(name, "-")) for name in self.patterns)
+        return self.is_about(facts) and self.allows("kind", facts.get("kind", "-"))
 
 
 def _parse_line(line: str, place: str) -> Expectation | None:
@@ -42,8 +45,8 @@ def _parse_line(line: str, place: str) -> Expectation | None:
     patterns: dict[str, list[str]] = {}
     for word in words:
         name, _, values = word.partition("=")
-        if name.lower() not in _FIELDS or not values:
-            raise VmbError(f"{place}: '{word}' is not FIELD=PATTERN; fields: {', '.join(_FIELDS)}")
+        if name.lower() not in FIELDS or not values:
+            raise VmbError(f"{place}: '{word}' is not FIELD=PATTERN; fields: {', '.join(FIELDS)}")
         patterns.setdefault(name.lower(), []).extend(map(_bare, values.split(",")))
     return Expectation(place, patterns) if patterns else None
 

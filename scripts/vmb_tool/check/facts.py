@@ -1,11 +1,19 @@
-"""What a line of known failures can say about an outcome."""
+"""What a line of known failures can say about a case."""
 
 from __future__ import annotations
 
-from ..launch.outcomes import Outcome
-from .expectations import Facts
+from collections.abc import Mapping
 
-_RENAMED = ("benchmark", "datatype")  # to `program` and `type`
+from ..launch.outcomes import Outcome
+from ..results.records import Record
+
+Facts = Mapping[str, str]  # of one case: a field's name and its text, "-" if it has none
+
+FIELDS = (
+    *("library", "kind", "program", "op", "type", "size", "ranks", "memory", "window", "sync"),
+    *("ddt", "form", "in_place", "root", "uneven", "topology", "user_op", "pairs", "window_size"),
+    *("offset", "access", "mode", "layout", "etype", "check"),
+)
 
 
 def _text(value: object) -> str:
@@ -14,17 +22,20 @@ def _text(value: object) -> str:
     return "-" if value is None else str(value)
 
 
-def facts_of(outcome: Outcome, library: str) -> Facts:
-    job, case = outcome.job, outcome.case
-    facts = {
-        **dict.fromkeys(("size", "window", "sync")),
-        **{name: value for name, value in case.fields.items() if name not in _RENAMED},
+def facts_from(case: Record, library: str, kind: str) -> Facts:
+    """`case` has the fields of a result record."""
+    values = {
+        **case,
         "library": library,
-        "kind": outcome.kind.value,
-        "program": job.program.name,
-        "op": case.user_op or case.op,
-        "type": case.datatype,
-        "ranks": job.ranks,
-        "memory": job.memory,
+        "kind": kind,
+        "program": case.get("benchmark"),
+        "op": case.get("user_op") or case.get("op"),
+        "type": case.get("datatype"),
     }
-    return {name: _text(value) for name, value in facts.items()}
+    return {name: _text(values.get(name)) for name in FIELDS}
+
+
+def facts_of(outcome: Outcome, library: str) -> Facts:
+    job = outcome.job
+    of_job = {"benchmark": job.program.name, "ranks": job.ranks, "memory": job.memory}
+    return facts_from({**outcome.case.fields, **of_job}, library, outcome.kind.value)
