@@ -8,7 +8,7 @@ TESTS += collective.bats collective_faults.bats user_op.bats
 TESTS += one_sided.bats one_sided_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
 TESTS += io.bats io_files.bats
-TESTS += release.bats
+TESTS += release.bats judge.bats
 
-EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl expected-failures.json helpers.bash unexpected.jq
+EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl expected-failures helpers.bash judge.py
 EXTRA_DIST += collective.bash release

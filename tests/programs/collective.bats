@@ -92,9 +92,8 @@ load collective
 }
 
 @test "-M drops the largest sizes with a warning" {
-    expect_valid 2 osu_alltoall -M 1M -m 256k:4M -i 1 -x 0
+    warning="-M leaves out the sizes above 524288" expect_valid 2 osu_alltoall -M 1M -m 256k:4M -i 1 -x 0
     [ "$(results 'map(.size)')" = "[262144,524288]" ]
-    [[ $stderr == *"-M leaves out the sizes above 524288"* ]]
 }
 
 @test "what cannot run is refused with its cause" {

@@ -24,6 +24,7 @@ program_path() {
 launch() {
     local ranks=$1 program=$2
     shift 2
+    rm -f out.jsonl # or a launch that writes none would be judged by an earlier one's
     echo "launch: $ranks $program $* ${wrapper[*]}"
     # shellcheck disable=SC2086 # MPIEXEC may carry options
     run --separate-stderr timeout -k 5 "${LAUNCH_SECONDS:-120}" $MPIEXEC -n "$ranks" \
@@ -55,15 +56,15 @@ expect_refusal() {
     [[ $stderr == *"$text"* ]]
 }
 
-# expect_valid RANKS PROGRAM ARGUMENT...: with -c, every case passes, except that the cases of
-# expected-failures.json may fail. Leaves the records in out.jsonl.
+# expect_valid RANKS PROGRAM ARGUMENT...: with -c, the failures of expected-failures/ happen, and
+# every other case passes without a warning. `warning`, if set, is text that the program must warn
+# of. Leaves the records in out.jsonl.
 expect_valid() {
-    launch "$@" -c --keep-going --output out.jsonl
-    local unexpected
-    unexpected=$(jq -rs --slurpfile known "$BATS_TEST_DIRNAME/expected-failures.json" \
-        --argjson status "$status" -f "$BATS_TEST_DIRNAME/unexpected.jq" out.jsonl)
-    echo "$unexpected"
-    [ -z "$unexpected" ]
+    launch "$@" -c --keep-going --output out.jsonl --events
+    python3 "$SOURCE/tests/programs/judge.py" "${expectations:-$SOURCE/tests/programs/expected-failures}" \
+        out.jsonl "$status" ${warning:+"$warning"} <<<"$output"$'\n'"$stderr" || return
+    output=$(sed '/^#vmb-event /d' <<<"$output")
+    mapfile -t lines < <(grep . <<<"$output")
 }
 
 # results FILTER: runs jq over the result records of out.jsonl, as one array.
