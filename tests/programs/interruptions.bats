@@ -29,6 +29,7 @@ END
 @test "a stopped rank is status 4, from a rank that waits for it" {
     for rank in 0 1; do
         interrupt "stop,call=MPI_File_write_at,rank=$rank,at=15" osu_io_write -m 16:64
+        [ "$status" -eq 4 ]
         [[ $stderr == *"rank $((1 - rank)): no progress for 3 s in "*"size 32"* ]]
         [ -z "$(find . -name 'vmb-io-??????')" ]
     done

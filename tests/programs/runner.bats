@@ -68,7 +68,7 @@ END
     "$RUNNER" --commands checked --describe=2 >described
     [ "$(events 'map(select(.event == "end") | [.status, .results])')" = \
         "$(jq -cs 'map([0, (.cases | length)])' described)" ]
-    [ "$(events 'last.event')" = finalized ]
+    [ "$(events 'map(.event | select(. != "progress")) | last')" = finalized ]
     cat ./*.jsonl >out.jsonl
     [ "$(results 'map(.validation) | unique')" = '["passed","skipped"]' ]
     [ "$(jq -s --argjson results "$(results .)" '[.[].cases[].fields] | [., $results] | transpose

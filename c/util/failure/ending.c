@@ -17,6 +17,7 @@ static struct {
     sem_t armed;
     _Atomic(vmb_clean_up_hook *) hook;
     void *context;
+    int launcher; /* a socket to tell the status on, or 0 */
 } ending;
 
 /* A thread and not an alarm: the kernel may give a signal to the very thread that is stuck in the
@@ -42,6 +43,9 @@ void vmb_ending_start(struct vmb_error *error)
 {
     sigset_t all, previous;
     pthread_t thread;
+    const char *launcher = getenv("PMI_FD");
+    if (launcher && getenv("I_MPI_HYDRA_UUID"))
+        ending.launcher = (int)strtol(launcher, NULL, 10);
     sem_init(&ending.armed, 0, 0);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
@@ -84,8 +88,21 @@ void vmb_linger(int milliseconds)
     poll(NULL, 0, milliseconds);
 }
 
+/* Intel's launcher kills the other ranks when one exits, and reports 255 for that unless it was
+ * asked to. This is the request of the PMI-1 wire protocol. */
+static void ask_launcher_to_end(enum vmb_status status)
+{
+    char request[] = "cmd=abort exitcode=00\n";
+    char *digits = strchr(request, '0');
+    digits[0] = (char)('0' + status / 10);
+    digits[1] = (char)('0' + status % 10);
+    if (ending.launcher > 0 && write(ending.launcher, request, strlen(request)) > 0)
+        vmb_linger(MILLISECONDS_TO_END);
+}
+
 void vmb_end_process(enum vmb_status status)
 {
     vmb_linger(300);
+    ask_launcher_to_end(status);
     _exit((int)status);
 }
