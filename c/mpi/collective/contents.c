@@ -9,14 +9,6 @@
 
 #define GAP_OWNER (-2) /* names the pattern of gaps, as no rank does */
 
-/* The size varies the seed, so that data left over from the case before is wrong too. */
-static struct vmb_round round_of(const struct collective_instance *call)
-{
-    struct vmb_round round = call->round;
-    round.seed ^= vmb_mix(call->context->item->size);
-    return round;
-}
-
 static bool has_own_patterns(const struct collective_instance *call)
 {
     return call->element.op && call->element.op->write;
@@ -41,7 +33,7 @@ static struct vmb_pattern pattern_of(const struct collective_instance *call,
                                      struct vmb_user_operands *operands)
 {
     const struct vmb_type *type = pattern_type(call);
-    const struct vmb_round round = round_of(call);
+    const struct vmb_round round = call->round;
     if (!(call->traits & VMB_REDUCES))
         return vmb_copy_pattern(type, round, block->from, block->to);
     if (!has_own_patterns(call))
@@ -176,8 +168,7 @@ static bool check_reduced(const struct collective_instance *call, const struct v
 static bool check_moved(const struct collective_instance *call, const struct vmb_block *block)
 {
     const struct vmb_type *type = call->context->item->type;
-    const struct vmb_pattern pattern =
-        vmb_copy_pattern(type, round_of(call), block->from, block->to);
+    const struct vmb_pattern pattern = vmb_copy_pattern(type, call->round, block->from, block->to);
     const struct vmb_pattern before =
         block->input ? vmb_copy_pattern(type, pattern.round, block->input->from, block->input->to)
                      : vmb_poison_for(pattern);

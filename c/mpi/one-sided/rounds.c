@@ -176,7 +176,8 @@ const struct vmb_pass rma_alone_pass = {.enter = count_fresh_rounds,
 static void prepare_loop(void *self, struct vmb_round data)
 {
     struct rma_instance *rma = self;
-    rma_prepare(rma, data, vmb_most_iterations(rma->context->settings, rma->context->item->size));
+    rma_prepare(rma, data,
+                1 + vmb_most_iterations(rma->context->settings, rma->context->item->size));
 }
 
 static void begin_batches(void *self)

@@ -9,7 +9,7 @@
 enum vmb_clock {
     VMB_UNTIMED,        /* rounds of one iteration, which run only under -c */
     VMB_TIME_EACH_CALL, /* every iteration is a round, and a timed span */
-    VMB_TIME_BATCHES,   /* the whole loop is one round, and the clock is read between batches */
+    VMB_TIME_BATCHES,   /* the clock is read between batches. Each is a round if it is verified */
 };
 
 struct vmb_span {
@@ -43,7 +43,8 @@ struct vmb_instance {
     void *self;                                   /* the first argument of every hook */
     const struct vmb_pass *pass[VMB_MOST_PASSES]; /* in order; any may be NULL */
     int timing_ranks;                             /* those below this hold a clock; 0 for all */
-    const char *skipped; /* on all ranks: why the case has a record but no row */
+    uint64_t longest_batch; /* the most iterations that one round's data allows; 0 for any */
+    const char *skipped;    /* on all ranks: why the case has a record but no row */
     /* Collective. `timings` has an entry for each pass. */
     void (*report)(void *self, const struct vmb_timing *timings, struct vmb_result *result);
     /* Optional. Collective, and called even after a skip or an error. The driver then frees `self`.

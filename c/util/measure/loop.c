@@ -10,6 +10,7 @@
 /* Ranks meet, and so idle ones see progress, between stretches of batches. */
 #define LONGEST_STRETCH 1.0 /* seconds */
 #define MOST_BATCHES_IN_STRETCH 65536
+#define SHORTEST_BATCH_WITH_LEAD_IN 16
 #define WARMUP_SHARE 0.1 /* of the time limit, as of OMB's default counts */
 
 struct loop {
@@ -18,6 +19,8 @@ struct loop {
     const struct vmb_pass *pass;
     void *self;
     int timing_ranks;
+    uint64_t seed; /* varies with the size, so that data left by the case before is wrong too */
+    uint64_t longest_batch;
     uint64_t rounds; /* so far, in all passes */
     double pace;     /* agreed wall seconds for an iteration of this pass; 0 until one has run */
     struct vmb_samples stretch;
@@ -35,7 +38,7 @@ struct phase {
 
 static void prepare(struct loop *loop)
 {
-    const struct vmb_round round = {loop->settings->seed, loop->rounds++, loop->settings->wrap};
+    const struct vmb_round round = {loop->seed, loop->rounds++, loop->settings->wrap};
     if (loop->pass->prepare)
         loop->pass->prepare(loop->self, round);
     if (!loop->pass->runs_back_to_back)
@@ -55,6 +58,11 @@ static struct vmb_span run(const struct loop *loop, uint64_t iterations, bool co
 static bool verifies(const struct loop *loop)
 {
     return loop->settings->check.enabled && loop->pass->verify;
+}
+
+static bool verifies_batches(const struct loop *loop)
+{
+    return verifies(loop) && loop->pass->clock == VMB_TIME_BATCHES;
 }
 
 /* The check follows the call at once: a barrier between them would let late data land. */
@@ -94,9 +102,14 @@ static void run_stretch(struct loop *loop, struct phase *phase, uint64_t iterati
     const double share = loop->comm->rank < loop->timing_ranks ? 1.0 / loop->timing_ranks : 0;
     loop->stretch.count = 0;
     const double start = MPI_Wtime();
+    if (verifies_batches(loop))
+        prepare(loop);
     if (loop->pass->begin)
         loop->pass->begin(loop->self);
     vmb_comm_barrier(loop->comm);
+    /* New data is in other caches than it would be in an unchecked loop. */
+    if (verifies_batches(loop) && iterations >= SHORTEST_BATCH_WITH_LEAD_IN)
+        run(loop, 1, false);
     for (uint64_t left = iterations; left > 0;) {
         const uint64_t now = left < 2 * batch ? left : batch;
         const struct vmb_span span = run_batch(loop, now, phase->counts);
@@ -107,6 +120,8 @@ static void run_stretch(struct loop *loop, struct phase *phase, uint64_t iterati
     }
     if (loop->pass->end)
         loop->pass->end(loop->self);
+    if (verifies_batches(loop))
+        loop->pass->verify(loop->self);
     const double wall = fmax(vmb_comm_reduce(loop->comm, MPI_Wtime() - start, MPI_MAX), 1e-9);
     loop->pace = wall / (double)iterations;
     phase->wall += wall;
@@ -120,10 +135,25 @@ static uint64_t iterations_within(double seconds, double pace)
     return (uint64_t)fmax(0, fmin(seconds / pace, 1e18));
 }
 
-static void run_phase(struct loop *loop, struct phase *phase)
+/* The most iterations in the next stretch. Under -c the ranks meet after every batch that counts.
+ */
+static uint64_t longest_stretch(const struct loop *loop, const struct phase *phase, uint64_t batch,
+                                uint64_t left)
 {
     const double timeout = loop->settings->timeout;
-    const double longest = timeout > 0 ? fmin(LONGEST_STRETCH, timeout / 8) : LONGEST_STRETCH;
+    const double seconds = timeout > 0 ? fmin(LONGEST_STRETCH, timeout / 8) : LONGEST_STRETCH;
+    uint64_t most = vmb_min(vmb_max(1, iterations_within(seconds, loop->pace)),
+                            MOST_BATCHES_IN_STRETCH * batch);
+    if (!verifies_batches(loop))
+        return most;
+    if (phase->counts && left >= 2 * batch)
+        most = vmb_min(most, batch);
+    const uint64_t lead_in = loop->longest_batch >= SHORTEST_BATCH_WITH_LEAD_IN;
+    return loop->longest_batch ? vmb_min(most, loop->longest_batch - lead_in) : most;
+}
+
+static void run_phase(struct loop *loop, struct phase *phase)
+{
     const bool single_calls = phase->single_calls || loop->pass->clock == VMB_TIME_EACH_CALL;
     if (loop->pace == 0 && phase->most > 0)
         run_stretch(loop, phase, 1, 1);
@@ -134,8 +164,7 @@ static void run_phase(struct loop *loop, struct phase *phase)
         if (total <= phase->done)
             return;
         const uint64_t batch = single_calls ? 1 : vmb_max(1, total / BATCHES);
-        const uint64_t fitting = vmb_min(vmb_max(1, iterations_within(longest, loop->pace)),
-                                         MOST_BATCHES_IN_STRETCH * batch);
+        const uint64_t fitting = longest_stretch(loop, phase, batch, total - phase->done);
         const bool is_last = fitting >= total - phase->done;
         const double wall_before = phase->wall;
         run_stretch(loop, phase, is_last ? total - phase->done : fitting, batch);
@@ -166,9 +195,9 @@ static void compare_ranks(const struct vmb_comm *comm, int timing_ranks, struct 
 static void time_pass(struct loop *loop, uint64_t size, struct vmb_timing *timing)
 {
     const struct vmb_settings *settings = loop->settings;
-    const bool is_one_round = loop->pass->clock == VMB_TIME_BATCHES;
+    const bool in_batches = loop->pass->clock == VMB_TIME_BATCHES;
     loop->pace = 0;
-    if (is_one_round)
+    if (in_batches && !verifies(loop))
         prepare(loop);
 
     /* The first call pays for connections and page faults; the second gives the true pace. */
@@ -184,10 +213,8 @@ static void time_pass(struct loop *loop, uint64_t size, struct vmb_timing *timin
 
     struct phase tail = {
         .most = timed.done, .fewest = timed.done, .single_calls = true, .samples = &timing->calls};
-    if (is_one_round && settings->percentiles.count > 0)
+    if (in_batches && settings->percentiles.count > 0)
         run_phase(loop, &tail);
-    if (is_one_round && verifies(loop))
-        loop->pass->verify(loop->self);
 
     timing->warmup = warmup.done;
     timing->iterations = timed.done;
@@ -201,6 +228,8 @@ void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *
     struct loop loop = {.comm = comm,
                         .settings = settings,
                         .self = instance->self,
+                        .seed = settings->seed ^ vmb_mix(size),
+                        .longest_batch = instance->longest_batch,
                         .timing_ranks =
                             instance->timing_ranks ? instance->timing_ranks : comm->ranks};
     for (size_t i = 0; i < VMB_MOST_PASSES; i++) {

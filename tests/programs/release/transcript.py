@@ -45,6 +45,8 @@ def _masked(value: Any, field: str = "") -> Any:
         return {name: _masked(one, f"{field}.{name}".lstrip(".")) for name, one in value.items()}
     if isinstance(value, list):
         return [_masked(one, field) for one in value]
+    if field in ("checked_calls", "checked_bytes"):  # a release may check more, or count less
+        return value and "<more than 0>"
     if value is None or isinstance(value, bool) or not _VARYING.fullmatch(field):
         return value
     return "<text>" if isinstance(value, str) else "<number>"
