@@ -16,7 +16,8 @@
 static struct vmb_pattern pattern_named(bool is_sum)
 {
     const struct vmb_round round = {0};
-    return is_sum ? vmb_reduction_pattern(vmb_type(VMB_TYPE_FLOAT), VMB_OP_SUM, round, 3, 0, 3)
+    const struct vmb_reduction sum = {vmb_type(VMB_TYPE_FLOAT), VMB_OP_SUM, 3, UINT64_MAX};
+    return is_sum ? vmb_reduction_pattern(sum, round, 0, 3)
                   : vmb_copy_pattern(vmb_type(VMB_TYPE_BYTE), round, 0, 1);
 }
 

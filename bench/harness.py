@@ -26,7 +26,7 @@ def main_command(machine: Machine) -> Iterator[Ratio]:
     size = 268435456
     runs = [machine.launch(f"osu_acc_latency -c -m {size}") for _ in range(machine.launches)]
     cost = median(run.seconds * 1e6 / last_row(run) for run in runs)
-    yield Ratio("osu_acc_latency -c: wall time / last row", cost, highest=200)
+    yield Ratio("osu_acc_latency -c: wall time / last row", cost, highest=100)
     peak = max(run.peak_bytes for run in runs)
     yield Ratio("osu_acc_latency -c: resident memory / message", peak / size, highest=2.4)
 

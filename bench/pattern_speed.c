@@ -1,5 +1,5 @@
 /* Fill and check speed on 256 MiB, each as a median ratio to a memcpy that ran just before.
- * Prints "TYPE copy|sum FILL CHECK". A sum fills one rank's operand and checks two ranks' total. */
+ * Prints "TYPE copy|OP FILL CHECK". An op fills one rank's operand and checks two ranks' total. */
 #include "base/heap.h"
 #include "base/statistics.h"
 #include "data/pattern.h"
@@ -61,8 +61,12 @@ int main(void)
         const struct vmb_type *type = vmb_type(ids[i]);
         const struct vmb_pattern copy = vmb_copy_pattern(type, round, 0, 1);
         matched &= measure("copy", copy, copy, memory);
-        matched &= measure("sum", vmb_reduction_pattern(type, VMB_OP_SUM, round, 2, 0, 1),
-                           vmb_reduction_pattern(type, VMB_OP_SUM, round, 2, 0, 2), memory);
+        for (enum vmb_op op = VMB_OP_SUM; op <= VMB_OP_MINLOC; op++) {
+            const struct vmb_reduction reduction = {type, op, 2, BYTES / type->size};
+            if (vmb_op_accepts(op, type))
+                matched &= measure(vmb_op_name(op), vmb_reduction_pattern(reduction, round, 0, 1),
+                                   vmb_reduction_pattern(reduction, round, 0, 2), memory);
+        }
     }
     free(allocation);
     return !matched;

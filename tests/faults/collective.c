@@ -2,17 +2,21 @@
  *
  *   flip      one wrong bit in the last block that is received
  *   swap      the first and the last block change places
+ *   echo      the last block is a copy of the first
  *   drop      the last block never arrives
  *   stale     the last block is that of the first call that was struck
  *   stray     one bit changes `amount` bytes into the receive buffer: in a hole, or past the end
  *   underrun  one bit changes just before the receive buffer
  *   scribble  one bit of the send buffer changes, `amount` bytes into it
  *   saturate  a sum of bytes that has wrapped around gives 255 instead
+ *   lazy      MPI_Igather is complete at once, except at the root, rank 0, which comes late
  *   early     a barrier returns at once; it must strike on every rank */
 #include "config.h"
 #include "fault.h"
+#include "operands.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #if defined(HAVE_MPIX_ALLREDUCE_INIT) && !defined(HAVE_MPI_ALLREDUCE_INIT)
 #include <mpi-ext.h>
@@ -46,6 +50,14 @@ static int sources_in(MPI_Comm comm)
     else
         PMPI_Comm_size(comm, &sources);
     return sources;
+}
+
+static int total_of(const int *counts, int ranks)
+{
+    int total = 0;
+    for (int rank = 0; rank < ranks; rank++)
+        total += counts[rank];
+    return total;
 }
 
 static void add_block(struct target *target, size_t offset, size_t bytes)
@@ -87,6 +99,8 @@ static struct target typed(const void *send, void *receive, int blocks, const in
 /* What the last block is to hold in the end, if the fault decides that before the call. */
 static const void *before(struct fault fault, struct target target)
 {
+    if (fault_is(fault, "lazy") && rank_in(MPI_COMM_WORLD) == 0)
+        usleep(200000);
     const bool keeps = fault_is(fault, "drop") && target.last.at;
     return keeps ? fault_copy(target.last.at, target.last.bytes) : NULL;
 }
@@ -101,6 +115,8 @@ static void harm(struct fault fault, struct target target, const void *kept)
         return;
     if (fault_is(fault, "stale"))
         kept = first_struck ? first_struck : (first_struck = fault_copy(last.at, last.bytes));
+    if (fault_is(fault, "echo"))
+        kept = first.at;
     if (kept)
         memcpy(last.at, kept, last.bytes);
     if (fault_is(fault, "flip"))
@@ -134,6 +150,8 @@ static void harm(struct fault fault, struct target target, const void *kept)
 
 static void complete(MPI_Request *request)
 {
+    if (fault_planned("lazy") && rank_in(MPI_COMM_WORLD) > 0)
+        *request = MPI_REQUEST_NULL;
     if (request)
         PMPI_Wait(request, MPI_STATUS_IGNORE);
 }
@@ -219,10 +237,11 @@ __attribute__((unused)) static int idle_request(MPI_Request *request)
 #define ALL sources_in(comm)
 #define AT_ROOT(blocks) (rank_in(comm) == root ? (blocks) : 0)
 #define EVENLY(blocks) even(s, r, blocks, r_count, r_type)
+#define HARMED(count, where) (fault_harm_operand(&s, count, r_type, &op, ALL), where)
 #define VARIED(blocks) varied(s, r, blocks, r_counts, r_at, r_type)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libraries differ in them
-WRAP(Allgather, Iallgather, EVEN, EVEN, COMM, EVENLY(ALL))
+WRAP(Allgather, Iallgather, EVEN, EVEN, COMM, (fault_harm_copy(&s, s_count, s_type), EVENLY(ALL)))
 WRAP(Allgatherv, Iallgatherv, EVEN, V, COMM, VARIED(ALL))
 WRAP(Alltoall, Ialltoall, EVEN, EVEN, COMM, EVENLY(ALL))
 WRAP(Alltoallv, Ialltoallv, V, V, COMM, VARIED(ALL))
@@ -231,13 +250,13 @@ WRAP(Gather, Igather, EVEN, EVEN, ROOT, EVENLY(AT_ROOT(ALL)))
 WRAP(Gatherv, Igatherv, EVEN, V, ROOT, VARIED(AT_ROOT(ALL)))
 WRAP(Scatter, Iscatter, EVEN, EVEN, ROOT, EVENLY(1))
 WRAP(Scatterv, Iscatterv, V, EVEN, ROOT, EVENLY(1))
-WRAP(Reduce, Ireduce, BARE, EVEN, OP_ROOT, EVENLY(AT_ROOT(1)))
-WRAP(Allreduce, Iallreduce, BARE, EVEN, OP, EVENLY(1))
-WRAP(Scan, Iscan, BARE, EVEN, OP, EVENLY(1))
+WRAP(Reduce, Ireduce, BARE, EVEN, OP_ROOT, HARMED(r_count, EVENLY(AT_ROOT(1))))
+WRAP(Allreduce, Iallreduce, BARE, EVEN, OP, HARMED(r_count, EVENLY(1)))
+WRAP(Scan, Iscan, BARE, EVEN, OP, HARMED(r_count, EVENLY(1)))
 WRAP(Exscan, Iexscan, BARE, EVEN, OP, EVENLY(1))
 WRAP(Reduce_scatter_block, Ireduce_scatter_block, BARE, EVEN, OP, EVENLY(1))
 WRAP(Reduce_scatter, Ireduce_scatter, BARE, SHARES, OP,
-     even(s, r, 1, r_counts[rank_in(comm)], r_type))
+     HARMED(total_of(r_counts, ALL), even(s, r, 1, r_counts[rank_in(comm)], r_type)))
 WRAP(Neighbor_allgather, Ineighbor_allgather, EVEN, EVEN, COMM, EVENLY(ALL))
 WRAP(Neighbor_allgatherv, Ineighbor_allgatherv, EVEN, V, COMM, VARIED(ALL))
 WRAP(Neighbor_alltoall, Ineighbor_alltoall, EVEN, EVEN, COMM, EVENLY(ALL))

@@ -11,7 +11,7 @@
 static struct {
     bool is_read, has_struck;
     char kind[64], call[64];
-    long rank, at, from, every, amount, calls;
+    long rank, at, from, until, every, amount, calls;
     void **copies;
     size_t copy_count;
 } plan;
@@ -40,6 +40,7 @@ static void read_plan(void)
         snprintf(plan.call, sizeof plan.call, "%.*s", (int)strcspn(call, ","), call);
     plan.at = number_setting(text, ",at=");
     plan.from = number_setting(text, ",from=");
+    plan.until = number_setting(text, ",until=");
     plan.every = number_setting(text, ",every=");
     plan.amount = number_setting(text, ",amount=");
     int rank = 0;
@@ -69,8 +70,8 @@ struct fault fault_begin(const char *call)
     if (!plan.kind[0] || (plan.call[0] && strcmp(plan.call, call) != 0))
         return harmless;
     plan.calls++;
-    if (plan.calls < plan.from || (plan.at > 0 && plan.calls != plan.at) ||
-        (plan.every > 0 && plan.calls % plan.every != 0))
+    if (plan.calls < plan.from || (plan.until > 0 && plan.calls > plan.until) ||
+        (plan.at > 0 && plan.calls != plan.at) || (plan.every > 0 && plan.calls % plan.every != 0))
         return harmless;
     if (!plan.has_struck)
         fprintf(stderr, "fault struck: %s in call %ld, %s\n", plan.kind, plan.calls, call);
@@ -111,6 +112,11 @@ bool fault_planned(const char *kind)
     if (!plan.is_read)
         read_plan();
     return strcmp(plan.kind, kind) == 0;
+}
+
+long fault_amount(void)
+{
+    return plan.amount;
 }
 
 int fault_end(struct fault fault, int code)

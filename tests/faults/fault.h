@@ -1,9 +1,9 @@
 /* A preloaded PMPI library that makes a correct MPI misbehave. Only tests use it.
  *
- *   VMB_FAULT=KIND[,call=MPI_Put][,rank=R][,at=N][,from=N][,every=N][,amount=N]
+ *   VMB_FAULT=KIND[,call=MPI_Put][,rank=R][,at=N][,from=N][,until=N][,every=N][,amount=N]
  *
  * Each rank counts its calls of `call` (of every wrapped function if there is none) from 1. The
- * fault strikes at call `at`, from call `from` on, at each `every`th call, or else always. A rank's
+ * fault strikes at call `at`, from call `from` to call `until`, at each `every`th call, or else always. A rank's
  * first strike prints "fault struck", so that a test can tell a fault that was missed from one that
  * never happened.
  *
@@ -29,6 +29,7 @@ struct fault fault_begin(const char *call);
 bool fault_is(struct fault fault, const char *kind);
 /* Whether this kind may strike on this rank, for faults that must remember earlier calls. */
 bool fault_planned(const char *kind);
+long fault_amount(void);
 /* Once at the end, with the real call's code. Raises an `error` on MPI_COMM_WORLD. */
 int fault_end(struct fault fault, int code);
 

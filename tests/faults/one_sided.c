@@ -4,14 +4,17 @@
  *   drop, repeat      the call is made never; twice
  *   misplace          one element further into the window
  *   overrun, underrun also changes the window's byte after the data; before it
+ *   stray             or the byte `amount` into it, such as one in a hole
  *   late              a put takes effect only at MPI_Win_unlock
  *   clobber           a wrong bit in the origin buffer, once the call has completed
  *   corrupt-fetched, stale-fetched, overrun-fetched   the same harms to the result buffer
  *   always-swap       the compare value is ignored
+ *   ignore-bit        so is its bit `amount`
  *   false-win         a compare-and-swap reports a match, whatever happened
  *   refuse,call=MPI_Win_lock   fails on a window over memory that is not from MPI_Alloc_mem
  *   refuse-all,call=MPI_Win_lock   fails on any window */
 #include "fault.h"
+#include "operands.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +92,16 @@ static void put_stray_byte(const struct call *call, MPI_Aint offset)
              call->window);
 }
 
+/* The compare value, with that bit as it is at the target. For passive targets. */
+static const void *compare_without_bit(const struct call *call, long bit)
+{
+    unsigned char *compare = fault_copy(call->compare, fault_extent(1, call->type)), old[8];
+    PMPI_Get(old, 1, call->type, call->target, call->displacement, 1, call->type, call->window);
+    PMPI_Win_flush(call->target, call->window);
+    compare[bit / 8] ^= (compare[bit / 8] ^ old[bit / 8]) & 1U << bit % 8;
+    return compare;
+}
+
 static int misbehave(const char *name, struct call call)
 {
     const struct fault fault = fault_begin(name);
@@ -109,11 +122,19 @@ static int misbehave(const char *name, struct call call)
         call.displacement += (MPI_Aint)fault_extent(1, call.type);
     } else if (fault_is(fault, "overrun") || fault_is(fault, "underrun")) {
         put_stray_byte(&call, fault_is(fault, "overrun") ? (MPI_Aint)bytes : -1);
+    } else if (fault_is(fault, "stray")) {
+        put_stray_byte(&call, fault.amount);
     } else if (fault_is(fault, "repeat")) {
         issue(&call);
     } else if (fault_is(fault, "always-swap")) {
         call.which = FETCH_AND_OP;
         call.op = MPI_REPLACE;
+    } else if (fault_is(fault, "ignore-bit")) {
+        call.compare = compare_without_bit(&call, fault.amount);
+    } else if (fault.kind[0] && call.which == PUT) {
+        fault_harm_copy(&call.sent, call.count, call.type);
+    } else if (fault.kind[0] && call.which == ACCUMULATE) {
+        fault_harm_operand(&call.sent, call.count, call.type, &call.op, call.target);
     }
     if (sent && fault_planned("stale"))
         remember(&history.last_sent, sent, bytes);

@@ -80,7 +80,7 @@ check_program() {
 @test "256 MiB validate on a 2 MiB stack" {
     ulimit -s 2048
     expect_valid 2 osu_acc_latency -m 268435456:268435456 -i 1 -x 0
-    [ "$(results '.[0] | [.validation, .checked_bytes]')" = '["passed",1610612736]' ]
+    [ "$(results '.[0] | [.validation, .checked_bytes]')" = '["passed",1342177280]' ]
 }
 
 @test "Open MPI's known faults show" {

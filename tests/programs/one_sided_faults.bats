@@ -33,6 +33,18 @@ caught() {
     caught late,at=1 "target window" 2 put_latency
 }
 
+@test "a flush_local that returns while the origin buffer is in use" {
+    caught late,at=7 "target window" 2 put_latency -s flush_local
+    caught late,at=2 "target window" 2 acc_latency -s flush_local
+}
+
+@test "puts that overlap under flush_local are not judged" {
+    launch_with_fault corrupt,from=3,until=41 2 osu_put_latency -c -s flush_local -m 64:64 -i 20 -x 20 \
+        --output out.jsonl
+    [ "$status" -eq 0 ]
+    [ "$(results '.[0].checked_calls')" = 3 ] # two fresh rounds, and the warm-up's first call
+}
+
 @test "get" {
     caught drop,at=64 "fetched data" 2 get_bw
     caught corrupt-fetched,rank=1 "fetched data" 2 get_latency -s pscw
@@ -52,6 +64,33 @@ caught() {
     caught repeat,at=2500 "fetched data" 2 fop_latency -i 5000
 }
 
+@test "faults in the middle of the loop alone" {
+    local middle=from=100,until=999
+    caught "corrupt-fetched,$middle" "fetched data" 2 fop_latency -i 1000
+    caught "drop,$middle" "target window after the loop" 2 acc_latency -T char -i 1000
+    caught "corrupt,$middle" "target window after the loop" 2 put_latency -i 1000
+    caught "drop,$middle" "fetched data" 2 get_latency -i 1000
+    caught "drop,$middle" "target window after the loop" 2 acc_latency --op max -i 1000
+    caught drop,at=2500 "target window after the loop" 2 acc_latency -T char -i 5000
+}
+
+@test "checked_calls counts a fetch only if its value was compared" {
+    expect_valid 2 osu_fop_latency -T int -i 1000 -x 0
+    [ "$(results '.[0].checked_calls')" = $((32 + 10 + 1)) ] # fresh, the last of each batch, fresh
+    expect_valid 2 osu_acc_latency -m 64:64 -i 1000 -x 0
+    [ "$(results '.[0].checked_calls > 1000')" = true ]
+}
+
+@test "of a padded pair's MAXLOC only the result may be a warning" {
+    local pairs=(-T double_int --op maxloc -m 256:256)
+    launch_with_fault drop 2 osu_acc_latency -c "${pairs[@]}" -i 5 -x 0
+    [[ $status -eq 0 && $output == *warning* ]]
+    caught overrun "guard bytes after the target window" 2 acc_latency "${pairs[@]}"
+    caught clobber,amount=0 "origin buffer" 2 acc_latency "${pairs[@]}"
+    caught corrupt-fetched,amount=0 "fetched data" 2 fop_latency "${pairs[@]}"
+    caught stray,amount=16 "target window" 2 acc_latency "${pairs[@]}" -D vect:4:1
+}
+
 @test "fetched values" {
     caught corrupt-fetched,at=2 "fetched data" 2 get_acc_latency
     caught stale-fetched,at=30 "fetched data" 2 fop_latency -w create
@@ -61,11 +100,13 @@ caught() {
     caught drop,at=1 "fetched data" 2 cas_latency -w create
     caught corrupt,at=1 "target window" 2 cas_latency -w create
     caught always-swap "target window" 2 cas_latency -w create
+    caught ignore-bit,amount=31 "target window" 2 cas_latency -w create
+    caught ignore-bit,amount=63 "target window" 2 cas_latency -w create -T long
 }
 
 # The calls are numbered past the fresh rounds, so that only the check of atomicity sees them.
 @test "atomicity: a lost update, a ticket drawn twice, a second winner" {
     caught drop,rank=1,at=30 "target window after the loop" 3 acc_latency -m 256:256 -i 40
     caught stale-fetched,rank=0,at=40 "tickets fetched by rank 0" 3 get_acc_latency -m 256:256 -i 30 -s fence
-    caught false-win,from=34 "winners of one compare-and-swap race" 3 cas_latency -w create -s fence
+    caught false-win,from=98 "winners of one compare-and-swap race" 3 cas_latency -w create -s fence
 }

@@ -2,12 +2,12 @@ include $(top_srcdir)/c/programs.am
 
 LDADD = $(VMB_LIBRARY) -lcmocka
 TESTS = $(check_PROGRAMS)
-noinst_HEADERS = unit.h
+noinst_HEADERS = elements.h unit.h
 
 check_PROGRAMS =
 check_PROGRAMS += test_pair_file test_shape
 check_PROGRAMS += test_available test_options test_patterns test_reductions test_regions
-check_PROGRAMS += test_sizes test_statistics
+check_PROGRAMS += test_sensitivity test_sizes test_statistics
 
 IO_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/c/mpi/io
 IO_LDADD = $(top_builddir)/c/mpi/io/libio.a $(LDADD)

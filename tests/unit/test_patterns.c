@@ -14,12 +14,13 @@ static struct vmb_pattern any_pattern(uint64_t *seed)
 {
     const struct vmb_type *type = vmb_type((enum vmb_type_id)draw_below(seed, VMB_TYPE_TOTAL));
     const struct vmb_round round = {draw(seed), draw_below(seed, 100), false};
-    const int ranks = 1 + (int)draw_below(seed, 6), first = (int)draw_below(seed, (uint64_t)ranks);
-    const uint64_t kind = vmb_op_accepts(VMB_OP_SUM, type) ? draw_below(seed, 3) : 0;
-    struct vmb_pattern pattern = vmb_copy_pattern(type, round, first, ranks);
-    if (kind == 1)
-        pattern = vmb_reduction_pattern(type, VMB_OP_SUM, round, ranks, first, ranks);
-    if (kind == 2)
+    const int ranks = 2 + (int)draw_below(seed, 6), rank = (int)draw_below(seed, (uint64_t)ranks);
+    const enum vmb_op op = (enum vmb_op)(VMB_OP_SUM + draw_below(seed, VMB_OP_MINLOC));
+    const struct vmb_reduction reduction = {type, op, ranks, WORDS};
+    struct vmb_pattern pattern = vmb_copy_pattern(type, round, rank, ranks);
+    if (vmb_op_accepts(op, type))
+        pattern = vmb_reduction_pattern(reduction, round, draw(seed) & 1 ? rank : 0, rank + 1);
+    else if (vmb_op_accepts(VMB_OP_SUM, type) && draw(seed) & 1)
         pattern = vmb_tally_pattern(type, round, 60, draw(seed) & 1, draw_below(seed, 60));
     return draw_below(seed, 4) ? pattern : vmb_poison_for(pattern);
 }
@@ -39,10 +40,8 @@ static void check_words(const struct vmb_word_loops *loops, uint64_t *seed, uint
 {
     const struct vmb_word_recipe recipe = any_pattern(seed).words;
     uint64_t *expected = calloc(count, 8);
-    for (uint64_t k = 0; k < count; k++) {
-        const struct vmb_word_block block = vmb_word_block(&recipe, (first + k) / VMB_BLOCK_WORDS);
-        expected[k] = vmb_word(&recipe, &block, first + k);
-    }
+    for (uint64_t k = 0; k < count; k++)
+        expected[k] = vmb_word_at(&recipe, first + k);
     loops->write(&recipe, first, count, at);
     assert_memory_equal(at, expected, 8 * count);
     assert_true(loops->match(&recipe, first, count, at));
@@ -55,7 +54,7 @@ static void check_loops(const struct vmb_word_loops *loops)
 {
     uint64_t seed = 1;
     unsigned char *memory = aligned_alloc(64, 8 * VMB_STREAMED_WORDS + 128);
-    for (int i = 0; i < 500; i++) {
+    for (int i = 0; i < 2000; i++) {
         const uint64_t first = draw(&seed) >> 20, count = 1 + draw_below(&seed, WORDS);
         check_words(loops, &seed, first, count, memory + draw_below(&seed, 8));
     }
@@ -125,18 +124,70 @@ TEST(shifted_stale_and_misrouted_data_differs)
     assert_int_equal(equal_bytes(vmb_poison_for(data), 0, data), 0);
 }
 
-TEST(copied_reals_are_normal_numbers)
+#define SPECIAL_CLASS(x)                                                                           \
+    (isnan(x)                        ? 1                                                           \
+     : isinf(x)                      ? 2                                                           \
+     : fpclassify(x) == FP_SUBNORMAL ? 4                                                           \
+     : (x) != 0                      ? 8                                                           \
+     : signbit(x)                    ? 16                                                          \
+                                     : 32)
+
+static unsigned class_of_first_number(struct vmb_pattern pattern, uint64_t index)
 {
-    const struct vmb_pattern floats =
-        vmb_copy_pattern(vmb_type(VMB_TYPE_FLOAT), (struct vmb_round){0}, 0, 1);
-    const struct vmb_pattern doubles =
-        vmb_copy_pattern(vmb_type(VMB_TYPE_DOUBLE), (struct vmb_round){0}, 0, 1);
-    for (uint64_t i = 0; i < 50000; i++) {
-        float single = 0;
-        double wide = 0;
-        vmb_pattern_write(&floats, i, 1, &single);
-        vmb_pattern_write(&doubles, i, 1, &wide);
-        assert_true(isnormal(single) && isnormal(wide));
+    union {
+        float single;
+        double wide;
+        long double widest;
+        int64_t integer;
+        unsigned char bytes[VMB_LARGEST_ELEMENT];
+    } element;
+    vmb_pattern_write(&pattern, index, 1, &element);
+    if (pattern.type->number != VMB_NUMBER_REAL) {
+        const int64_t n = element.integer;
+        return n == -1          ? 1
+               : n == INT64_MAX ? 2
+               : n == INT64_MIN ? 16
+               : n == 0         ? 32
+               : n >> 32        ? 8
+                                : 4;
+    }
+    if (pattern.type->number_size == sizeof(float))
+        return SPECIAL_CLASS(element.single);
+    if (pattern.type->number_size == sizeof(double))
+        return SPECIAL_CLASS(element.wide);
+    /* An ordinary one has more bits than a double. */
+    return SPECIAL_CLASS(element.widest) == 8 &&
+                   (double)frexpl(element.widest, &(int){0}) == frexpl(element.widest, &(int){0})
+               ? 0
+               : SPECIAL_CLASS(element.widest);
+}
+
+TEST(short_copies_meet_every_special_value)
+{
+    const enum vmb_type_id ids[] = {VMB_TYPE_FLOAT,       VMB_TYPE_DOUBLE,
+                                    VMB_TYPE_LONG_DOUBLE, VMB_TYPE_C_FLOAT_COMPLEX,
+                                    VMB_TYPE_DOUBLE_INT,  VMB_TYPE_INT64_T};
+    for (uint64_t trial = 0; trial < 60; trial++) {
+        const struct vmb_type *type = vmb_type(ids[trial % 6]);
+        const uint64_t count = 1 + trial / 6;
+        unsigned met = 0;
+        for (uint64_t i = 0; i < vmb_rounds_for_copy(type, count) * count; i++)
+            met |= class_of_first_number(
+                vmb_copy_pattern(type, (struct vmb_round){trial, i / count, false}, 0, 1),
+                i % count);
+        assert_int_equal(met, 63);
+    }
+}
+
+TEST(later_rounds_keep_the_shortest_blocks_apart)
+{
+    double values[300];
+    for (int block = 0; block < 300; block++) {
+        const struct vmb_pattern pattern =
+            vmb_copy_pattern(vmb_type(VMB_TYPE_DOUBLE), (struct vmb_round){.number = 8}, block, 0);
+        vmb_pattern_write(&pattern, 0, 1, &values[block]);
+        for (int earlier = 0; earlier < block; earlier++)
+            assert_true(values[earlier] != values[block]);
     }
 }
 
@@ -146,7 +197,8 @@ int main(void)
         cmocka_unit_test(every_loop_agrees_with_the_scalar_definition),
         cmocka_unit_test(a_pattern_is_the_same_however_it_is_cut),
         cmocka_unit_test(shifted_stale_and_misrouted_data_differs),
-        cmocka_unit_test(copied_reals_are_normal_numbers),
+        cmocka_unit_test(short_copies_meet_every_special_value),
+        cmocka_unit_test(later_rounds_keep_the_shortest_blocks_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,90 +1,109 @@
-/* Holds the closed forms against a plain fold of every rank's operand, in wider arithmetic. */
-#include "data/pattern.h"
-#include "data/value.h"
-#include "unit.h"
+/* No false alarm: the closed forms equal a plain fold, and no order of it overflows or rounds. */
+#include "elements.h"
 
+#include <float.h>
 #include <math.h>
 
-static const uint64_t places[] = {0, 1, 7, 24, 63, 64, 1001, 4099, (UINT64_C(1) << 40) + 12345};
-
-static struct vmb_value value_at(struct vmb_pattern pattern, uint64_t index)
-{
-    unsigned char element[VMB_LARGEST_ELEMENT];
-    vmb_pattern_write(&pattern, index, 1, element);
-    return vmb_value_load(pattern.type, element);
-}
-
-static void assert_holds(struct vmb_pattern pattern, uint64_t index, struct vmb_value value)
-{
-    unsigned char expected[VMB_LARGEST_ELEMENT], found[VMB_LARGEST_ELEMENT];
-    vmb_value_store(pattern.type, value, expected);
-    vmb_pattern_write(&pattern, index, 1, found);
-    if (!vmb_elements_equal(pattern.type, expected, found))
-        fail_msg("%s, op %d, index %llu: %s is not %s", pattern.type->name, pattern.op,
-                 (unsigned long long)index, vmb_element_text(pattern.type, found).chars,
-                 vmb_element_text(pattern.type, expected).chars);
-}
-
-/* Reals in units of 1/64, so that every number here is whole. */
 static __int128 whole(const struct vmb_type *type, struct vmb_value value)
 {
-    if (type->number == VMB_NUMBER_REAL) {
-        assert_true(value.real * 64 == rint(value.real * 64));
-        return (__int128)(value.real * 64);
-    }
     return type->number == VMB_NUMBER_SIGNED ? (__int128)(int64_t)value.integer : value.integer;
 }
 
-static void assert_exact(const struct vmb_type *type, __int128 number)
+static bool fits(const struct vmb_type *type, __int128 number)
 {
-    const bool is_real = type->number == VMB_NUMBER_REAL, is_float = type->number_size == 4;
-    const unsigned bits = is_real ? (is_float ? 24 : 53)
-                                  : 8 * type->number_size - (type->number == VMB_NUMBER_SIGNED);
-    assert_true(number < (__int128)1 << bits);
-    assert_true(number >= (type->number == VMB_NUMBER_UNSIGNED ? 0 : -((__int128)1 << bits)));
+    const __int128 end = (__int128)1
+                         << (8 * type->number_size - (type->number == VMB_NUMBER_SIGNED));
+    return number < end && number >= (type->number == VMB_NUMBER_UNSIGNED ? 0 : -end);
 }
 
-static void check_fold(const struct vmb_type *type, enum vmb_op op, struct vmb_round round,
-                       int ranks, uint64_t index)
+static bool is_held_exactly(const struct vmb_type *type, long double number)
 {
+    if (number == 0)
+        return true;
+    if (type->number_size == sizeof(float))
+        return (float)number == number && isnormal((float)number);
+    if (type->number_size == sizeof(double))
+        return (double)number == number && isnormal((double)number);
+    return isnormal(number);
+}
+
+static long double exact_sum(struct element at, long double a, long double b)
+{
+    const long double sum = a + b;
+    assert_at(at, sum - a == b && sum - b == a && is_held_exactly(at.reduction.type, sum));
+    return sum;
+}
+
+static long double exact_product(struct element at, long double a, long double b)
+{
+    const long double product = a * b;
+    assert_at(at, fmal(a, b, -product) == 0 && is_held_exactly(at.reduction.type, product));
+    return product;
+}
+
+/* The subsets that come closest to an overflow or to rounding. */
+struct worst {
+    __int128 highest, lowest, product;
+    long double parts[2], magnitude;
+};
+
+static void add_to_worst(struct element at, struct vmb_value own, struct worst *worst)
+{
+    const struct vmb_type *type = at.reduction.type;
+    const bool is_sum = at.reduction.op == VMB_OP_SUM;
+    const long double size = fabsl(own.real) + fabsl(own.imaginary);
+    if (type->number == VMB_NUMBER_REAL && is_sum) {
+        worst->parts[0] = exact_sum(at, worst->parts[0], fabsl(own.real));
+        worst->parts[1] = exact_sum(at, worst->parts[1], fabsl(own.imaginary));
+    } else if (type->number == VMB_NUMBER_REAL) {
+        worst->magnitude = exact_product(at, worst->magnitude, size != 0 ? size : 1);
+    } else if (is_sum) {
+        *(whole(type, own) > 0 ? &worst->highest : &worst->lowest) += whole(type, own);
+    } else {
+        worst->product *= whole(type, own) ? whole(type, own) : 1;
+    }
+    if (type->number != VMB_NUMBER_REAL)
+        assert_at(at, fits(type, worst->highest) && fits(type, worst->lowest) &&
+                          fits(type, worst->product));
+}
+
+static void check_fold(struct element at)
+{
+    const struct vmb_type *type = at.reduction.type;
+    const bool is_arithmetic = at.reduction.op == VMB_OP_SUM || at.reduction.op == VMB_OP_PROD;
+    const bool wraps = at.round.wrap && type->number == VMB_NUMBER_UNSIGNED;
+    struct worst worst = {.product = 1, .magnitude = 1};
     struct vmb_value total = {0};
-    __int128 highest = 0, lowest = 0, product = 1;
-    for (int rank = 0; rank < ranks; rank++) {
-        const struct vmb_value own =
-            value_at(vmb_reduction_pattern(type, op, round, ranks, rank, rank + 1), index);
-        total = rank ? vmb_value_combine(type, op, total, own) : own;
-        if (rank < 8 || rank == ranks - 1)
-            assert_holds(vmb_reduction_pattern(type, op, round, ranks, 0, rank + 1), index, total);
-        if (op == VMB_OP_SUM && !round.wrap) { /* the two worst subsets */
-            *(whole(type, own) > 0 ? &highest : &lowest) += whole(type, own);
-        } else if (op == VMB_OP_PROD && !round.wrap && type->number != VMB_NUMBER_REAL) {
-            product *= whole(type, own) ? whole(type, own) : 1;
-            assert_exact(type, product);
-        }
+    for (int rank = 0; rank < at.reduction.ranks; rank++) {
+        const struct vmb_value own = operand(at, rank);
+        total = rank ? combined(at, total, own) : own;
+        if (rank < 8 || rank == at.reduction.ranks - 1)
+            assert_at(at, are_equal(at, reduced(at, 0, rank + 1), total));
+        if (type->number == VMB_NUMBER_REAL)
+            assert_at(at, is_held_exactly(type, own.real) && is_held_exactly(type, own.imaginary) &&
+                              is_held_exactly(type, total.real) &&
+                              is_held_exactly(type, total.imaginary));
+        if (is_arithmetic && !wraps)
+            add_to_worst(at, own, &worst);
     }
-    if (type->number != VMB_NUMBER_BOOLEAN) {
-        assert_exact(type, highest);
-        assert_exact(type, lowest);
+}
+
+static void check_folds(const struct vmb_type *type, enum vmb_op op)
+{
+    const int rank_counts[] = {2, 3, 4, 2, 5, 7, 35};
+    uint64_t seed = type->id;
+    for (uint64_t i = 0; i < 1200; i++) {
+        /* Every probe twice, and then the bulk. */
+        const uint64_t index = i < 600 ? i % 300 : draw(&seed) >> (i % 2 ? 20 : 48);
+        const struct vmb_reduction reduction = {type, op, rank_counts[draw_below(&seed, 7)],
+                                                UINT64_MAX};
+        check_fold((struct element){reduction, {draw(&seed), i / 600 * i, i % 8 == 7}, index});
     }
-    /* The type holds the double-precision result without rounding. */
-    const struct vmb_value stored =
-        value_at(vmb_reduction_pattern(type, op, round, ranks, 0, ranks), index);
-    assert_true(type->number != VMB_NUMBER_REAL ||
-                (stored.real == total.real && stored.imaginary == total.imaginary));
 }
 
 TEST(every_op_and_type_folds_exactly)
 {
-    const int rank_counts[] = {1, 2, 3, 4, 7, 35};
-    for (enum vmb_type_id id = 0; id < VMB_TYPE_TOTAL; id++) {
-        for (enum vmb_op op = VMB_OP_SUM; op <= VMB_OP_MINLOC; op++) {
-            for (uint64_t round = 0; vmb_op_accepts(op, vmb_type(id)) && round < 30; round++) {
-                for (size_t place = 0; place < sizeof places / sizeof *places; place++)
-                    check_fold(vmb_type(id), op, (struct vmb_round){7, round, round >= 25},
-                               rank_counts[(round + place) % 6], places[place]);
-            }
-        }
-    }
+    for_every_op_and_type(check_folds);
 }
 
 TEST(a_hundred_thousand_ranks_fold_exactly_past_2_to_the_40)
@@ -93,9 +112,10 @@ TEST(a_hundred_thousand_ranks_fold_exactly_past_2_to_the_40)
                                     VMB_TYPE_INT64_T};
     const enum vmb_op ops[] = {VMB_OP_SUM, VMB_OP_PROD, VMB_OP_MAX};
     for (uint64_t i = 0; i < 12; i++) {
-        check_fold(vmb_type(ids[i % 4]), ops[i / 4], (struct vmb_round){1, i, false}, 100000, 3);
-        check_fold(vmb_type(ids[i % 4]), ops[i / 4], (struct vmb_round){1, i, false}, 100000,
-                   places[8]);
+        const struct vmb_reduction reduction = {vmb_type(ids[i % 4]), ops[i / 4], 100000,
+                                                UINT64_MAX};
+        check_fold((struct element){reduction, {i, 0, false}, 24});
+        check_fold((struct element){reduction, {1, i, false}, (UINT64_C(1) << 40) + 12345});
     }
 }
 
@@ -112,45 +132,14 @@ TEST(the_ops_themselves_are_right)
     assert_int_equal(vmb_value_combine(s, VMB_OP_MAXLOC, one, tie).location, 4);
 }
 
-static int kind_of(uint64_t value)
-{
-    return value < 2 ? (int)value : value == UINT32_MAX ? 4 : value >> 31 ? 3 : 2;
-}
-
-TEST(short_messages_meet_every_pair_of_edge_values)
-{
-    const struct vmb_type *type = vmb_type(VMB_TYPE_UINT32_T);
-    for (uint64_t count = 1; count < 40; count++) {
-        uint32_t met = 0;
-        for (uint64_t i = 0; i < vmb_rounds_for_edges(count) * count; i++) {
-            const struct vmb_round round = {0, 11 + i / count, false};
-            int pair = 0;
-            for (int rank = 0; rank < 2; rank++) {
-                const struct vmb_pattern own =
-                    vmb_reduction_pattern(type, VMB_OP_MAX, round, 2, rank, rank + 1);
-                pair = 5 * pair + kind_of(value_at(own, i % count).integer);
-            }
-            met |= 1U << pair;
-        }
-        assert_int_equal(met, (1U << 25) - 1);
-    }
-}
-
 TEST(sums_use_the_whole_type_and_wrap_only_on_request)
 {
-    const struct vmb_type *type = vmb_type(VMB_TYPE_UINT8_T);
+    const struct vmb_reduction sum = {vmb_type(VMB_TYPE_UINT8_T), VMB_OP_SUM, 2, 300};
     int top_bits = 0, wraps = 0;
     for (uint64_t i = 100; i < 300; i++) {
-        uint64_t sum = 0;
-        for (int rank = 0; rank < 2; rank++) {
-            const struct vmb_round plain = {0}, wrapping = {.wrap = true};
-            top_bits +=
-                value_at(vmb_reduction_pattern(type, VMB_OP_SUM, plain, 2, rank, rank + 1), i)
-                    .integer > 127;
-            sum += value_at(vmb_reduction_pattern(type, VMB_OP_SUM, wrapping, 2, rank, rank + 1), i)
-                       .integer;
-        }
-        wraps += sum > 255;
+        const struct element plain = {sum, {0}, i}, wrapping = {sum, {.wrap = true}, i};
+        top_bits += (operand(plain, 0).integer > 127) + (operand(plain, 1).integer > 127);
+        wraps += operand(wrapping, 0).integer + operand(wrapping, 1).integer > 255;
     }
     assert_in_range(top_bits, 50, 150);
     assert_in_range(wraps, 50, 150);
@@ -163,14 +152,17 @@ TEST(a_tally_moves_at_every_step_and_never_overflows)
         for (uint64_t i = 0; vmb_op_accepts(VMB_OP_SUM, type) && i < 200; i++) {
             const struct vmb_round round = {0, i, false};
             const uint64_t most = i % 2 ? vmb_tally_limit(type) : 1 + i % 60;
-            const __int128 start =
-                whole(type, value_at(vmb_tally_pattern(type, round, most, true, 0), i));
-            const __int128 step =
-                whole(type, value_at(vmb_tally_pattern(type, round, most, false, 1), i));
-            const __int128 end =
-                whole(type, value_at(vmb_tally_pattern(type, round, most, true, most), i));
-            assert_true(step > 0 && end == start + step * most);
-            assert_exact(type, end);
+            const struct vmb_value start =
+                value_at(vmb_tally_pattern(type, round, most, true, 0), i);
+            const struct vmb_value step =
+                value_at(vmb_tally_pattern(type, round, most, false, 1), i);
+            const struct vmb_value end =
+                value_at(vmb_tally_pattern(type, round, most, true, most), i);
+            if (type->number == VMB_NUMBER_REAL)
+                assert_true(step.real > 0 && end.real == start.real + step.real * most);
+            else
+                assert_true(whole(type, step) > 0 &&
+                            whole(type, end) == whole(type, start) + whole(type, step) * most);
         }
     }
 }
@@ -181,7 +173,6 @@ int main(void)
         cmocka_unit_test(every_op_and_type_folds_exactly),
         cmocka_unit_test(a_hundred_thousand_ranks_fold_exactly_past_2_to_the_40),
         cmocka_unit_test(the_ops_themselves_are_right),
-        cmocka_unit_test(short_messages_meet_every_pair_of_edge_values),
         cmocka_unit_test(sums_use_the_whole_type_and_wrap_only_on_request),
         cmocka_unit_test(a_tally_moves_at_every_step_and_never_overflows),
     };

@@ -104,8 +104,8 @@ static void check_holes(const struct vmb_buffer *buffer, const struct vmb_patter
 
 static void check_memory(const struct vmb_memory *memory)
 {
-    const struct vmb_pattern pattern =
-        vmb_reduction_pattern(vmb_type(VMB_TYPE_INT), VMB_OP_SUM, (struct vmb_round){0}, 3, 0, 3);
+    const struct vmb_reduction sum = {vmb_type(VMB_TYPE_INT), VMB_OP_SUM, 3, COUNT};
+    const struct vmb_pattern pattern = vmb_reduction_pattern(sum, (struct vmb_round){0}, 0, 3);
     struct vmb_error error = {0};
     struct vmb_workspace workspace;
     struct vmb_buffer buffer;

@@ -57,6 +57,15 @@ static int peer(struct peers peers, int index)
     return peers.list ? peers.list[index] : peers.first + index;
 }
 
+/* A rank's nth block for a neighbor is that neighbor's nth block from it. */
+static void number_edges(struct vmb_blocks *blocks, struct peers peers, int ranks)
+{
+    unsigned *seen = vmb_allocate((size_t)ranks, sizeof *seen);
+    for (int i = 0; i < peers.count; i++)
+        blocks->block[i].edge = seen[peer(peers, i)]++;
+    free(seen);
+}
+
 static void move_inputs_in_place(struct vmb_arrangement *arrangement, size_t first_slot)
 {
     arrangement->sends_in_place = true;
@@ -91,6 +100,10 @@ static void build_exchange(struct vmb_arrangement *arrangement, unsigned traits,
     for (int i = 0; i < (int)arrangement->receive.count; i++)
         arrangement->receive.block[i] =
             block_between(&place, peer(from, i), personal ? place.rank : VMB_EVERYONE);
+    if (by_graph && personal) {
+        number_edges(&arrangement->send, to, place.ranks);
+        number_edges(&arrangement->receive, from, place.ranks);
+    }
 
     lay_out(&arrangement->receive, place.uneven && !root_sends);
     if (place.in_place && !root_sends)

@@ -9,6 +9,7 @@
 struct vmb_block {
     /* The data that rank `from` has for `to`. In a reduction: the ranks [from, to) reduced. */
     int from, to;
+    unsigned edge;         /* which of a graph's edges between the two it takes */
     uint64_t first, count; /* which elements of that data */
     uint64_t at;
     const struct vmb_block *input; /* in place: the send block that lies here before the call */

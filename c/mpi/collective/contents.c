@@ -27,6 +27,32 @@ static struct vmb_region region_of(const struct collective_instance *call,
                                block->count * scale};
 }
 
+static struct vmb_pattern moved_pattern(const struct collective_instance *call,
+                                        const struct vmb_block *block)
+{
+    struct vmb_round round = call->round;
+    round.seed ^= vmb_mix(block->edge);
+    return vmb_copy_pattern(call->context->item->type, round, block->from, block->to);
+}
+
+/* The elements past the last rank's share, in a reduce-scatter, are never reduced. */
+struct vmb_reduction collective_reduction(const struct collective_instance *call)
+{
+    struct vmb_place last = call->place;
+    last.rank = last.ranks - 1;
+    const struct vmb_share share = call->collective->share
+                                       ? call->collective->share(&last)
+                                       : (struct vmb_share){.count = last.count};
+    return (struct vmb_reduction){call->context->item->type,
+                                  call->element.op ? VMB_OP_SUM : call->context->item->op,
+                                  last.ranks, share.first + share.count};
+}
+
+bool collective_has_predefined_operands(const struct collective_instance *call)
+{
+    return (call->traits & VMB_REDUCES) && !has_own_patterns(call);
+}
+
 /* `operands` is room for what the pattern of a user-defined op refers to. */
 static struct vmb_pattern pattern_of(const struct collective_instance *call,
                                      const struct vmb_block *block,
@@ -35,10 +61,9 @@ static struct vmb_pattern pattern_of(const struct collective_instance *call,
     const struct vmb_type *type = pattern_type(call);
     const struct vmb_round round = call->round;
     if (!(call->traits & VMB_REDUCES))
-        return vmb_copy_pattern(type, round, block->from, block->to);
+        return moved_pattern(call, block);
     if (!has_own_patterns(call))
-        return vmb_reduction_pattern(type, call->element.op ? VMB_OP_SUM : call->context->item->op,
-                                     round, call->place.ranks, block->from, block->to);
+        return vmb_reduction_pattern(collective_reduction(call), round, block->from, block->to);
     *operands = (struct vmb_user_operands){
         .element = &call->element,
         .key = vmb_pattern_key(round, 0, 0),
@@ -105,8 +130,7 @@ void vmb_contents_fill_once(const struct collective_instance *call)
         return;
     }
     /* Each result is the next call's operand, and only zeros can never overflow. */
-    const struct vmb_pattern zeros =
-        vmb_reduction_pattern(vmb_type(VMB_TYPE_UNSIGNED_CHAR), VMB_OP_SUM, call->round, 2, 0, 0);
+    const struct vmb_pattern zeros = vmb_constant_pattern(vmb_type(VMB_TYPE_BYTE), call->round, 0);
     const struct vmb_buffer *const buffers[] = {&call->send, &call->receive};
     for (size_t i = 0; i < VMB_LENGTH(buffers); i++) {
         const uint64_t bytes = call->message.span;
@@ -126,6 +150,20 @@ void vmb_contents_prepare(const struct collective_instance *call)
     fill_gaps(call, &call->receive, &arrangement->receive);
     fill_gaps(call, &call->send, &arrangement->send);
     fill_inputs(call);
+}
+
+void vmb_contents_overwrite_inputs(struct collective_instance *call)
+{
+    const struct vmb_arrangement *arrangement = &call->arrangement;
+    for (size_t i = arrangement->send.count; i-- > 0;) {
+        struct vmb_user_operands operands;
+        const struct vmb_block *block = &arrangement->send.block[i];
+        const struct vmb_pattern pattern = pattern_of(call, block, &operands);
+        vmb_overwrite(
+            region_of(call, arrangement->sends_in_place ? &call->receive : &call->send, block),
+            &pattern);
+    }
+    call->has_overwritten_inputs = true;
 }
 
 static bool check_unchanged(const struct collective_instance *call, const struct vmb_buffer *buffer,
@@ -167,11 +205,9 @@ static bool check_reduced(const struct collective_instance *call, const struct v
 
 static bool check_moved(const struct collective_instance *call, const struct vmb_block *block)
 {
-    const struct vmb_type *type = call->context->item->type;
-    const struct vmb_pattern pattern = vmb_copy_pattern(type, call->round, block->from, block->to);
+    const struct vmb_pattern pattern = moved_pattern(call, block);
     const struct vmb_pattern before =
-        block->input ? vmb_copy_pattern(type, pattern.round, block->input->from, block->input->to)
-                     : vmb_poison_for(pattern);
+        block->input ? moved_pattern(call, block->input) : vmb_poison_for(pattern);
     if (vmb_check_with_holes(region_of(call, &call->receive, block), &pattern, call->message.layout,
                              &before, "receive buffer", call->context->verdict))
         return true;
@@ -191,7 +227,8 @@ static bool check_buffers(const struct collective_instance *call)
             !(call->traits & VMB_REDUCES ? check_reduced : check_moved)(call, block))
             return false;
     }
-    for (size_t i = 0; !arrangement->sends_in_place && i < arrangement->send.count; i++) {
+    const bool has_inputs = !arrangement->sends_in_place && !call->has_overwritten_inputs;
+    for (size_t i = 0; has_inputs && i < arrangement->send.count; i++) {
         if (!check_unchanged(call, send, arrangement->send.block[i], "send buffer"))
             return false;
     }

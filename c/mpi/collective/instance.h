@@ -19,6 +19,7 @@ enum collective_pass {
     PASS_BARE,       /* the call alone */
     PASS_OVERLAPPED, /* non-blocking: around dummy work that lasts as long */
     PASS_MORE_CHECKS,
+    PASS_REUSE,   /* the inputs are overwritten as soon as the call returns */
     PASS_BUILTIN, /* the user-defined sum: MPI_SUM, for comparison */
 };
 
@@ -39,7 +40,7 @@ struct collective_instance {
     MPI_Request request;
     struct vmb_round round;
     uint64_t calls; /* so far, with the case's own op */
-    bool is_builtin;
+    bool is_builtin, has_overwritten_inputs;
 
     struct {
         double work, started, worked, testing; /* the length of the work; the last call's times */
@@ -60,8 +61,8 @@ void collective_aim(struct collective_instance *call, int root);
 
 /* passes.c, overlap.c and barrier_check.c */
 extern const struct vmb_pass collective_bare_pass, collective_more_rounds_pass,
-    collective_builtin_pass, collective_overlapped_pass, collective_barrier_pass,
-    collective_barrier_check_pass;
+    collective_reuse_pass, collective_builtin_pass, collective_overlapped_pass,
+    collective_barrier_pass, collective_barrier_check_pass;
 void collective_prepare(void *self, struct vmb_round round);
 void collective_verify(void *self);
 
@@ -102,8 +103,12 @@ void vmb_contents_touch(const struct vmb_buffer *buffer, uint64_t bytes);
 void vmb_contents_fill_once(const struct collective_instance *call);
 /* With -c: fresh inputs and poisoned destinations, for the current round. */
 void vmb_contents_prepare(const struct collective_instance *call);
+void vmb_contents_overwrite_inputs(struct collective_instance *call);
 /* Results, inputs, holes, gaps and guards. */
 void vmb_contents_check(const struct collective_instance *call);
+/* Those of a predefined op, which the user-defined sum takes too. */
+bool collective_has_predefined_operands(const struct collective_instance *call);
+struct vmb_reduction collective_reduction(const struct collective_instance *call);
 
 /* user_ops/binding.c. Sets the instance's element, message and op. Returns NULL, or why the case
  * must be skipped. */

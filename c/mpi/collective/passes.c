@@ -11,6 +11,7 @@ void collective_prepare(void *self, struct vmb_round round)
 {
     struct collective_instance *call = self;
     call->round = round;
+    call->has_overwritten_inputs = false;
     call->calls += !call->is_builtin;
     if (vmb_root_rotates(call->context->item))
         collective_aim(call, (int)(round.number % (uint64_t)call->place.ranks));
@@ -40,20 +41,18 @@ const struct vmb_pass collective_bare_pass = {.clock = VMB_TIME_EACH_CALL,
 const struct vmb_pass collective_barrier_pass = {
     .clock = VMB_TIME_EACH_CALL, .run = run, .runs_back_to_back = true};
 
-/* The timed calls may have been too few to meet every root, and every pair of edge values. */
+/* The timed calls may have been too few to meet every root, every class of data and every rank. */
 static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlier)
 {
     const struct collective_instance *call = self;
-    const struct vmb_context *context = call->context;
-    uint64_t rounds = vmb_root_rotates(context->item) ? (uint64_t)context->comm->ranks : 0;
+    const struct vmb_case *item = call->context->item;
+    uint64_t rounds =
+        vmb_root_rotates(item) ? vmb_min((uint64_t)call->place.ranks, VMB_MOST_TURNS) : 0;
     (void)earlier;
-    if (context->item->op != VMB_OP_NONE) {
-        uint64_t count = call->message.count;
-        if (call->traits & VMB_PERSONAL)
-            count = (uint64_t)vmb_comm_sum(context->comm,
-                                           (int64_t)call->arrangement.receive.block[0].count);
-        rounds = vmb_max(rounds, count ? vmb_rounds_for_edges(count) : 0);
-    }
+    if (collective_has_predefined_operands(call))
+        rounds = vmb_max(rounds, vmb_rounds_for_reduction(collective_reduction(call)));
+    else if (!(call->traits & VMB_REDUCES))
+        rounds = vmb_max(rounds, vmb_rounds_for_copy(item->type, item->count));
     return rounds - vmb_min(rounds, call->calls);
 }
 
@@ -61,6 +60,20 @@ const struct vmb_pass collective_more_rounds_pass = {.enter = count_missing_roun
                                                      .prepare = collective_prepare,
                                                      .run = run,
                                                      .verify = collective_verify};
+
+/* Inputs in place have become results, which must be checked first. */
+static void overwrite_and_verify(void *self)
+{
+    struct collective_instance *call = self;
+    if (!call->arrangement.sends_in_place)
+        vmb_contents_overwrite_inputs(call);
+    vmb_contents_check(call);
+    if (call->arrangement.sends_in_place)
+        vmb_contents_overwrite_inputs(call);
+}
+
+const struct vmb_pass collective_reuse_pass = {
+    .prepare = collective_prepare, .run = run, .verify = overwrite_and_verify};
 
 static uint64_t switch_to_builtin(void *self, const struct vmb_timing *earlier)
 {

@@ -71,6 +71,9 @@ void collective_report(void *self, const struct vmb_timing *timings, struct vmb_
         vmb_row_cell(&result->columns, "Iterations", 12, "%" PRIu64, bare->iterations);
     }
     record_ranks(call, bare, &result->fields);
+    if (call->context->settings->check.enabled && collective_has_predefined_operands(call))
+        vmb_record_integer(&result->fields, "deciding_ranks",
+                           (int64_t)vmb_deciding_ranks(collective_reduction(call), call->calls));
     if (call->element.op)
         vmb_user_op_report(call, &result->fields);
     if (call->is_builtin) {

@@ -1,6 +1,6 @@
 noinst_LIBRARIES = libone_sided.a
 libone_sided_a_SOURCES = \
-	accumulate.c compare_and_swap.c family.c instance.c programs.c put_get.c rma.h rounds.c \
+	accumulate.c compare_and_swap.c family.c instance.c passes.c passes.h programs.c put_get.c rma.h rounds.c \
 	rounds.h synchronize.c synchronize.h tickets.c window.c window.h
 
 programs = \

@@ -1,13 +1,34 @@
-/* The three calls that apply an op. The window's old data is operand 0; origin n's is n + 1. */
-#include "rounds.h"
+/* The three calls that apply an op. */
+#include "passes.h"
 #include "synchronize.h"
 
 #include "base/sizes.h"
 
+bool rma_reduces(const struct vmb_case *item)
+{
+    return VMB_OP_BIT(item->op) & VMB_REDUCTION_OPS;
+}
+
+struct vmb_reduction rma_reduction(const struct vmb_case *item, int origins)
+{
+    return (struct vmb_reduction){item->type, item->op, origins + 1, item->count};
+}
+
+uint64_t rma_longest_batch(const struct vmb_case *item, int origins)
+{
+    return item->op == VMB_OP_SUM ? vmb_max(1, vmb_tally_limit(item->type) / (uint64_t)origins) : 0;
+}
+
+static uint64_t fewest_rounds(const struct vmb_case *item, int origins)
+{
+    return rma_reduces(item) ? vmb_rounds_for_reduction(rma_reduction(item, origins))
+                             : vmb_rounds_for_copy(item->type, item->count);
+}
+
 static struct vmb_pattern operands(const struct rma_round *round, int first, int end)
 {
-    return vmb_reduction_pattern(round->item->type, round->item->op, round->data,
-                                 round->origins + 1, first, end);
+    return vmb_reduction_pattern(rma_reduction(round->item, round->origins), round->data, first,
+                                 end);
 }
 
 static void reduction_contents(const struct rma_round *round, struct rma_contents *contents)
@@ -44,7 +65,8 @@ static void tally_contents(const struct rma_round *round, uint64_t capacity,
     contents->fetched = vmb_tally_pattern(type, round->data, capacity, true, vmb_max(steps, 1) - 1);
 }
 
-/* Thousands of any other operand would overflow, which the standard leaves undefined. */
+/* For products, and for sums that go unchecked. Thousands of any other operand would overflow,
+ * which the standard leaves undefined. */
 static void neutral_contents(const struct rma_round *round, struct rma_contents *contents)
 {
     contents->before = contents->after = contents->fetched = operands(round, 0, 1);
@@ -62,7 +84,7 @@ static void accumulate_contents(const struct rma_round *round, struct rma_conten
         replace_contents(round, contents);
     else if (is_loop && op == VMB_OP_SUM && capacity <= vmb_tally_limit(round->item->type))
         tally_contents(round, capacity, contents);
-    else if (is_loop && (op == VMB_OP_SUM || op == VMB_OP_PROD))
+    else if (round->most_calls > 1 && (op == VMB_OP_SUM || op == VMB_OP_PROD))
         neutral_contents(round, contents);
     else
         reduction_contents(round, contents);
@@ -92,7 +114,7 @@ const struct rma_operation rma_accumulate = {
     .sends = true,
     .iterate = iterate_accumulate,
     .contents = accumulate_contents,
-    .fewest_rounds = vmb_rounds_for_edges,
+    .fewest_rounds = fewest_rounds,
 };
 
 RMA_INLINE void get_accumulate(const struct rma_transfer *t, uint64_t slot)
@@ -116,7 +138,7 @@ const struct rma_operation rma_get_accumulate = {
     .exclusive_syncs = 1U << RMA_LOCK | 1U << RMA_FLUSH | 1U << RMA_FLUSH_LOCAL,
     .iterate = iterate_get_accumulate,
     .contents = accumulate_contents,
-    .fewest_rounds = vmb_rounds_for_edges,
+    .fewest_rounds = fewest_rounds,
     .contention = &rma_tickets_pass,
 };
 
@@ -138,6 +160,6 @@ const struct rma_operation rma_fetch_and_op = {
     .exclusive_syncs = 1U << RMA_LOCK,
     .iterate = iterate_fetch_and_op,
     .contents = accumulate_contents,
-    .fewest_rounds = vmb_rounds_for_edges,
+    .fewest_rounds = fewest_rounds,
     .contention = &rma_tickets_pass,
 };

@@ -1,9 +1,10 @@
+#include "base/sizes.h"
 #include "check/region.h"
-#include "rounds.h"
+#include "passes.h"
 #include "synchronize.h"
 #include "window.h"
 
-#define FRESH_ROUNDS 16 /* a match, and a near miss in each of up to 8 bytes */
+#define MATCH_PERIOD 4 /* in the rounds between, the compare value is wrong in one bit */
 #define RACES 32
 
 static struct vmb_pattern element_of(const struct rma_round *round, uint64_t bits)
@@ -11,9 +12,16 @@ static struct vmb_pattern element_of(const struct rma_round *round, uint64_t bit
     return vmb_constant_pattern(round->item->type, round->data, bits);
 }
 
+static unsigned bits_of(const struct vmb_type *type)
+{
+    return type->number == VMB_NUMBER_BOOLEAN ? 1 : 8 * type->size;
+}
+
 static uint64_t old_value(const struct rma_round *round)
 {
-    return vmb_pattern_key(round->data, 0, 0);
+    const uint64_t match = round->data.number / MATCH_PERIOD,
+                   random = vmb_pattern_key(round->data, 0, 0);
+    return match == 1 ? 0 : match == 2 ? UINT64_MAX : random;
 }
 
 /* Never the old value, and different for each origin as far as the type has room. */
@@ -34,9 +42,10 @@ static void swap_contents(const struct rma_round *round, struct rma_contents *co
         return;
     }
     contents->sent = element_of(round, new_value(round, round->origin));
-    if (number % 2 == 1) {
+    if (number % MATCH_PERIOD > 0) {
+        const uint64_t misses = number - number / MATCH_PERIOD - 1;
         contents->compare =
-            element_of(round, old ^ UINT64_C(1) << 8 * (number / 2 % round->item->size));
+            element_of(round, old ^ UINT64_C(1) << misses % bits_of(round->item->type));
         return;
     }
     contents->after = contents->sent;
@@ -53,7 +62,7 @@ static uint64_t count_races(void *self, const struct vmb_timing *earlier)
 
 static void prepare_race(void *self, struct vmb_round data)
 {
-    data.number *= 2; /* so that the compare value matches */
+    data.number *= MATCH_PERIOD; /* so that the compare value matches */
     rma_prepare(self, data, 0);
 }
 
@@ -64,6 +73,7 @@ static void verify_race(void *self)
     const struct vmb_comm *comm = rma->context->comm;
     struct vmb_verdict *verdict = rma->context->verdict, unrecorded = {0};
     rma_verify_fresh(rma);
+    verdict->checked_calls++;
 
     const struct vmb_pattern old = rma_contents_of(rma, comm->ranks - 1).before;
     const bool won = transfer->is_origin &&
@@ -87,10 +97,10 @@ static void verify_race(void *self)
 static const struct vmb_pass races = {
     .enter = count_races, .prepare = prepare_race, .run = rma_run_fresh, .verify = verify_race};
 
-static uint64_t fewest_rounds(uint64_t count)
+static uint64_t fewest_rounds(const struct vmb_case *item, int origins)
 {
-    (void)count;
-    return FRESH_ROUNDS;
+    (void)origins;
+    return MATCH_PERIOD * vmb_max(4, bits_of(item->type) / (MATCH_PERIOD - 1) + 1);
 }
 
 RMA_INLINE void compare_and_swap(const struct rma_transfer *t, uint64_t slot)

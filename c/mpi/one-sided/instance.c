@@ -2,7 +2,7 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "mpi/handles.h"
-#include "rounds.h"
+#include "passes.h"
 #include "synchronize.h"
 #include "window.h"
 
@@ -91,7 +91,6 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
 {
     struct rma_instance *rma = self;
     const struct vmb_case *item = rma->context->item;
-    struct vmb_verdict *verdict = rma->context->verdict;
     const double ways = rma->transfer.traffic == RMA_ONE_WAY ? 1 : 2;
     result->timing = timings[RMA_TIMED];
     result->payload = rma->transfer.message.payload;
@@ -99,11 +98,11 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
     if (rma->context->program->features & VMB_HAS_WINDOW)
         result->bytes_per_iteration = ways * (double)(result->payload * rma->transfer.slots);
     vmb_record_take(&result->fields, &rma->fields);
-
-    /* Libraries disagree on how a pair's padding travels in a one-sided reduction. */
-    if (verdict->outcome == VMB_FAILED && vmb_type_is_padded_pair(item->type) &&
-        (item->op == VMB_OP_MAXLOC || item->op == VMB_OP_MINLOC))
-        verdict->outcome = VMB_WARNING;
+    if (rma->first_rounds > 0 && rma_reduces(item) && !rma->transfer.message.layout)
+        vmb_record_integer(
+            &result->fields, "deciding_ranks",
+            (int64_t)vmb_deciding_ranks(rma_reduction(item, rma->context->comm->ranks - 1),
+                                        rma->first_rounds));
 }
 
 static void destroy(void *self)
@@ -132,6 +131,7 @@ void rma_create(void *self, const struct vmb_context *context, struct vmb_instan
                  [RMA_ALONE_AFTER] = alone,
                  [RMA_CONTENTION] = contends ? rma->operation->contention : NULL},
         .timing_ranks = context->comm->ranks - 1,
+        .longest_batch = rma_longest_batch(item, context->comm->ranks - 1),
         .skipped = vmb_message_open(&transfer->message, &context->settings->derived, item->type,
                                     item->count),
         .report = report,

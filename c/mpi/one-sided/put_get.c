@@ -20,8 +20,17 @@ static void put_contents(const struct rma_round *round, struct rma_contents *con
     contents->before = vmb_poison_for(contents->sent);
 }
 
-const struct rma_operation rma_put = {
-    .sends = true, .iterate = iterate_put, .contents = put_contents};
+static uint64_t fewest_rounds(const struct vmb_case *item, int origins)
+{
+    (void)origins;
+    return vmb_rounds_for_copy(item->type, item->count);
+}
+
+const struct rma_operation rma_put = {.sends = true,
+                                      .iterate = iterate_put,
+                                      .contents = put_contents,
+                                      .fewest_rounds = fewest_rounds,
+                                      .may_not_overlap = true};
 
 RMA_INLINE void get(const struct rma_transfer *t, uint64_t slot)
 {
@@ -43,5 +52,7 @@ static void get_contents(const struct rma_round *round, struct rma_contents *con
     contents->after = contents->fetched = contents->before;
 }
 
-const struct rma_operation rma_get = {
-    .fetches = true, .iterate = iterate_get, .contents = get_contents};
+const struct rma_operation rma_get = {.fetches = true,
+                                      .iterate = iterate_get,
+                                      .contents = get_contents,
+                                      .fewest_rounds = fewest_rounds};

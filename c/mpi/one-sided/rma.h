@@ -77,14 +77,21 @@ struct rma_operation {
     unsigned exclusive_syncs; /* a bit for each enum rma_sync that locks exclusively, as in OMB */
     void (*iterate)(const struct rma_transfer *transfer, uint64_t iterations);
     void (*contents)(const struct rma_round *round, struct rma_contents *contents);
-    /* Optional: the fresh rounds that meet every kind of operand. */
-    uint64_t (*fewest_rounds)(uint64_t count);
+    /* The fresh rounds that meet every class of data. */
+    uint64_t (*fewest_rounds)(const struct vmb_case *item, int origins);
+    bool may_not_overlap; /* repeats that are not complete at the target leave it undefined */
     /* Optional: proves atomicity on more than two ranks, beyond the window's end state. */
     const struct vmb_pass *contention;
 };
 
 extern const struct rma_operation rma_put, rma_get, rma_accumulate, rma_get_accumulate,
     rma_fetch_and_op, rma_compare_and_swap;
+
+/* accumulate.c. Operand 0 is the window's old data, and origin n gives operand n + 1. */
+bool rma_reduces(const struct vmb_case *item);
+struct vmb_reduction rma_reduction(const struct vmb_case *item, int origins);
+/* The most calls in a row whose total the type can hold; 0 for any number. */
+uint64_t rma_longest_batch(const struct vmb_case *item, int origins);
 
 enum rma_pass {
     RMA_FRESH_BEFORE,
@@ -102,8 +109,10 @@ struct rma_instance {
     uint64_t rounds; /* --rounds */
     struct rma_transfer transfer;
     struct rma_round round; /* the current one */
-    uint64_t draws;         /* of tickets, by each origin */
-    unsigned char *drawn;   /* what all but the last of them fetched */
+    uint64_t first_rounds;  /* the fresh ones before the loop */
+    bool is_past_loop;
+    uint64_t draws;       /* of tickets, by each origin */
+    unsigned char *drawn; /* what all but the last of them fetched */
     struct vmb_record fields;
 };
 

@@ -1,6 +1,5 @@
 #include "rounds.h"
 
-#include "base/sizes.h"
 #include "check/region.h"
 #include "synchronize.h"
 #include "window.h"
@@ -11,6 +10,8 @@ struct rma_contents rma_contents_of(const struct rma_instance *rma, int target)
     struct rma_contents contents = {.is_fetch_known = true, .is_after_known = true};
     round.data.seed = vmb_mix(round.data.seed) + (uint64_t)target; /* each way has its own data */
     rma->operation->contents(&round, &contents);
+    if (rma->operation->may_not_overlap && rma->transfer.sync == RMA_FLUSH_LOCAL && round.calls > 1)
+        contents.is_after_known = false;
     return contents;
 }
 
@@ -23,7 +24,7 @@ static void fill(const struct vmb_buffer *buffer, const struct vmb_pattern *patt
     vmb_fill(vmb_whole(buffer, pattern->type), pattern);
 }
 
-static void fill_buffers(const struct rma_instance *rma)
+void rma_fill_buffers(const struct rma_instance *rma)
 {
     const struct rma_transfer *transfer = &rma->transfer;
     const bool guarded = rma->context->settings->check.enabled;
@@ -50,176 +51,108 @@ void rma_prepare(struct rma_instance *rma, struct vmb_round data, uint64_t most_
                                     .origins = origins,
                                     .origin = rma->transfer.rank % origins,
                                     .most_calls = most_calls};
-    fill_buffers(rma);
+    rma_fill_buffers(rma);
 }
 
-/* `data` is NULL if only the guards can be checked, and `holes` if `data` covers them too. */
-static void check(const struct rma_instance *rma, const struct vmb_buffer *buffer,
-                  const struct vmb_pattern *data, const struct vmb_pattern *holes, const char *what)
+struct expectation {
+    const struct vmb_pattern *data;  /* NULL if only the guards can be checked */
+    const struct vmb_pattern *holes; /* NULL if `data` covers them too */
+    bool is_result;                  /* of the op */
+};
+
+static void check_data(const struct rma_instance *rma, const struct vmb_buffer *buffer,
+                       struct expectation expected, const char *what, struct vmb_verdict *verdict)
 {
     const struct vmb_message *message = &rma->transfer.message;
+    if (!expected.holes || !message->layout) {
+        vmb_check(vmb_whole(buffer, expected.data->type), expected.data, what, verdict);
+        return;
+    }
+    const uint64_t span = message->span, count = span / expected.data->type->size;
+    for (uint64_t slot = 0; slot < rma->transfer.slots; slot++)
+        vmb_check_with_holes((struct vmb_region){buffer, slot * span, slot * count, count},
+                             expected.data, message->layout, expected.holes, what, verdict);
+}
+
+/* Maintainers disagree on how a pair's padding travels in a one-sided reduction. */
+static bool is_disputed(const struct vmb_case *item)
+{
+    return vmb_type_is_padded_pair(item->type) && vmb_op_compares(item->op);
+}
+
+static void check(const struct rma_instance *rma, const struct vmb_buffer *buffer,
+                  struct expectation expected, const char *what)
+{
     struct vmb_verdict *verdict = rma->context->verdict;
     if (!buffer->data)
         return;
-    if (data && holes && message->layout) {
-        const uint64_t span = message->span, count = span / data->type->size;
-        for (uint64_t slot = 0; slot < rma->transfer.slots; slot++)
-            vmb_check_with_holes((struct vmb_region){buffer, slot * span, slot * count, count},
-                                 data, message->layout, holes, what, verdict);
-    } else if (data) {
-        vmb_check(vmb_whole(buffer, data->type), data, what, verdict);
+    bool is_strict = expected.data != NULL;
+    if (is_strict && expected.is_result && is_disputed(rma->context->item)) {
+        struct vmb_verdict disputed = {0};
+        check_data(rma, buffer, expected, what, &disputed);
+        is_strict = disputed.mismatch.has_wrong_hole;
+        if (!is_strict)
+            vmb_verdict_add_as_warning(verdict, &disputed);
     }
+    if (is_strict)
+        check_data(rma, buffer, expected, what, verdict);
     vmb_check_guards(buffer, what, verdict);
 }
 
-static void verify_origin(const struct rma_instance *rma)
+static void overwrite(const struct vmb_buffer *buffer, const struct vmb_pattern *pattern)
+{
+    if (buffer->data)
+        vmb_overwrite(vmb_whole(buffer, pattern->type), pattern);
+}
+
+void rma_verify_origin(const struct rma_instance *rma, bool overwrites_inputs)
 {
     const struct rma_transfer *transfer = &rma->transfer;
     if (!transfer->is_origin || transfer->slots == 0)
         return;
     const struct rma_contents contents = rma_contents_of(rma, transfer->target);
     const struct vmb_pattern poison = vmb_poison_for(contents.before);
-    check(rma, &transfer->fetched, contents.is_fetch_known ? &contents.fetched : NULL, &poison,
+    if (overwrites_inputs) {
+        overwrite(&transfer->sent, &contents.sent);
+        overwrite(&transfer->compare, &contents.compare);
+    }
+    const struct vmb_pattern *fetched = contents.is_fetch_known ? &contents.fetched : NULL;
+    check(rma, &transfer->fetched, (struct expectation){fetched, &poison, rma->round.calls > 1},
           "fetched data");
-    check(rma, &transfer->sent, &contents.sent, NULL, "origin buffer");
-    check(rma, &transfer->compare, &contents.compare, NULL, "compare buffer");
+    check(rma, &transfer->sent,
+          (struct expectation){.data = overwrites_inputs ? NULL : &contents.sent}, "origin buffer");
+    check(rma, &transfer->compare,
+          (struct expectation){.data = overwrites_inputs ? NULL : &contents.compare},
+          "compare buffer");
 }
 
-static void verify_target(const struct rma_instance *rma)
+void rma_verify_target(const struct rma_instance *rma)
 {
     const struct rma_transfer *transfer = &rma->transfer;
     if (!transfer->is_target)
         return;
     const struct rma_contents contents = rma_contents_of(rma, transfer->rank);
+    const struct vmb_pattern *after = contents.is_after_known ? &contents.after : NULL;
     rma_begin_local_access(transfer);
-    check(rma, &transfer->exposed, contents.is_after_known ? &contents.after : NULL,
-          &contents.before, rma->round.calls ? "target window after the loop" : "target window");
+    check(rma, &transfer->exposed, (struct expectation){after, &contents.before, true},
+          rma->round.calls ? "target window after the loop" : "target window");
     rma_end_local_access(transfer);
 }
 
 void rma_verify(const struct rma_instance *rma)
 {
     vmb_comm_barrier(rma->context->comm);
-    verify_origin(rma);
-    verify_target(rma);
+    rma_verify_origin(rma, false);
+    rma_verify_target(rma);
 }
 
-static uint64_t count_fresh_rounds(void *self, const struct vmb_timing *earlier)
+void rma_count_checked_calls(const struct rma_instance *rma)
 {
-    const struct rma_instance *rma = self;
-    const uint64_t count = rma->transfer.message.payload / rma->context->item->type->size;
-    if (earlier[RMA_TIMED].iterations > 0 || !rma->operation->fewest_rounds)
-        return rma->rounds;
-    return vmb_max(rma->rounds, rma->operation->fewest_rounds(count));
+    const struct rma_contents contents = rma_contents_of(rma, rma->transfer.target);
+    const bool fetches = rma->operation->fetches;
+    if (!contents.is_after_known || (fetches && !contents.is_fetch_known))
+        return;
+    /* Only in a tally does each call leave a mark of its own, and only the last fetch is kept. */
+    const bool shows_each = contents.after.kind == VMB_PATTERN_TALLY && !fetches;
+    rma->context->verdict->checked_calls += shows_each ? rma->round.calls : rma->transfer.slots;
 }
-
-static void prepare_fresh(void *self, struct vmb_round data)
-{
-    rma_prepare(self, data, 0);
-}
-
-void rma_run_fresh(void *self, uint64_t iterations)
-{
-    const struct rma_instance *rma = self;
-    rma_open_access(&rma->transfer);
-    rma->operation->iterate(&rma->transfer, iterations);
-}
-
-/* Each side is checked as soon as the synchronization under test promises its data. A later unlock
- * would hide a flush that does not complete. */
-void rma_verify_fresh(void *self)
-{
-    const struct rma_instance *rma = self;
-    const struct rma_transfer *transfer = &rma->transfer;
-    if (transfer->sync == RMA_FLUSH && transfer->lock_type == MPI_LOCK_SHARED) {
-        rma_verify(rma);
-        vmb_comm_barrier(rma->context->comm);
-        rma_close_access(transfer);
-    } else {
-        verify_origin(rma);
-        rma_close_access(transfer);
-        vmb_comm_barrier(rma->context->comm);
-        verify_target(rma);
-    }
-    rma->context->verdict->checked_calls += transfer->slots;
-}
-
-const struct vmb_pass rma_fresh_pass = {.enter = count_fresh_rounds,
-                                        .prepare = prepare_fresh,
-                                        .run = rma_run_fresh,
-                                        .verify = rma_verify_fresh};
-
-/* Under contention a fetched value depends on the order, so origins also take turns alone. */
-static void prepare_alone(void *self, struct vmb_round data)
-{
-    struct rma_instance *rma = self;
-    struct rma_transfer *transfer = &rma->transfer;
-    const uint64_t turn = data.number % (uint64_t)(rma->context->comm->ranks - 1);
-    rma->round = (struct rma_round){.item = rma->context->item, .data = data, .origins = 1};
-    if (transfer->is_origin && turn != (uint64_t)transfer->rank)
-        transfer->slots = 0; /* it still takes part in the synchronization */
-    fill_buffers(rma);
-}
-
-static void verify_alone(void *self)
-{
-    struct rma_instance *rma = self;
-    rma_verify_fresh(rma);
-    rma->transfer.slots = rma_slots(rma->context);
-}
-
-const struct vmb_pass rma_alone_pass = {.enter = count_fresh_rounds,
-                                        .prepare = prepare_alone,
-                                        .run = rma_run_fresh,
-                                        .verify = verify_alone};
-
-static void prepare_loop(void *self, struct vmb_round data)
-{
-    struct rma_instance *rma = self;
-    rma_prepare(rma, data,
-                1 + vmb_most_iterations(rma->context->settings, rma->context->item->size));
-}
-
-static void begin_batches(void *self)
-{
-    const struct rma_instance *rma = self;
-    rma_open_access(&rma->transfer);
-}
-
-static void run_batch(void *self, uint64_t iterations)
-{
-    struct rma_instance *rma = self;
-    rma->round.calls += iterations;
-    rma->operation->iterate(&rma->transfer, iterations);
-}
-
-static void end_batches(void *self)
-{
-    const struct rma_instance *rma = self;
-    rma_close_access(&rma->transfer);
-    /* A passive target serves the origins from inside this call. Intel MPI's allreduce polls so
-     * rarely that waiting in it makes a put take up to 30 times as long. */
-    vmb_comm_wait_at(rma->context->comm, rma->context->comm->ranks - 1);
-}
-
-static void verify_loop(void *self)
-{
-    struct rma_instance *rma = self;
-    const enum vmb_op op = rma->context->item->op;
-    if ((op == VMB_OP_LXOR || op == VMB_OP_BXOR) && rma->round.calls % 2 == 0) {
-        begin_batches(rma); /* an even number would leave no trace */
-        run_batch(rma, 1);
-        end_batches(rma);
-    }
-    rma_verify(rma);
-    /* Only in a tally does each call of the loop leave a mark of its own. */
-    const bool is_tally = rma_contents_of(rma, 0).after.kind == VMB_PATTERN_TALLY;
-    rma->context->verdict->checked_calls += is_tally ? rma->round.calls : rma->transfer.slots;
-}
-
-const struct vmb_pass rma_timed_pass = {.clock = VMB_TIME_BATCHES,
-                                        .prepare = prepare_loop,
-                                        .begin = begin_batches,
-                                        .run = run_batch,
-                                        .end = end_batches,
-                                        .verify = verify_loop};

@@ -1,27 +1,19 @@
-/* The passes of every one-sided case, and the steps that those of contention reuse. */
+/* One round of a one-sided case: what its buffers hold before, and the checks after. */
 #pragma once
 
 #include "rma.h"
-
-/* New data and one iteration, by all origins or by one in turn; and the timed loop. */
-extern const struct vmb_pass rma_fresh_pass, rma_alone_pass, rma_timed_pass;
 
 /* For the window of rank `target`. */
 struct rma_contents rma_contents_of(const struct rma_instance *rma, int target);
 
 /* Starts a round in which every origin acts, and fills the buffers for it. */
 void rma_prepare(struct rma_instance *rma, struct vmb_round data, uint64_t most_calls);
-/* The hooks of a fresh round. The first leaves the origin's lock to the second. */
-void rma_run_fresh(void *self, uint64_t iterations);
-void rma_verify_fresh(void *self);
-/* Collective. For origins whose operations are complete. */
+void rma_fill_buffers(const struct rma_instance *rma);
+
+/* Once the calls are locally complete. Inputs are either checked, or overwritten at once. */
+void rma_verify_origin(const struct rma_instance *rma, bool overwrites_inputs);
+void rma_verify_target(const struct rma_instance *rma);
+/* Collective. Both, for origins whose operations are complete. */
 void rma_verify(const struct rma_instance *rma);
-
-static inline uint64_t rma_slots(const struct vmb_context *context)
-{
-    return context->program->features & VMB_HAS_WINDOW ? context->settings->window_size : 1;
-}
-
-/* tickets.c: atomicity of fetching sums: when origins add the same step at once, no two fetch the
- * same. */
-extern const struct vmb_pass rma_tickets_pass;
+/* Adds the calls of this round whose every effect those checks compare. */
+void rma_count_checked_calls(const struct rma_instance *rma);

@@ -2,7 +2,7 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "failure/activity.h"
-#include "rounds.h"
+#include "passes.h"
 #include "synchronize.h"
 
 #include <stdlib.h>
@@ -31,10 +31,11 @@ static int ticket_of(const struct tickets *set, const void *start_element, const
     const struct vmb_value start = vmb_value_load(type, start_element);
     const struct vmb_value step = vmb_value_load(type, step_element);
     const struct vmb_value found = vmb_value_load(type, fetched);
-    const double steps = type->number == VMB_NUMBER_REAL
-                             ? (found.real - start.real) / step.real
-                             : (double)(uint64_t)((found.integer - start.integer) / step.integer);
-    if (!(steps >= 0 && steps < (double)set->total))
+    const long double steps =
+        type->number == VMB_NUMBER_REAL
+            ? (found.real - start.real) / step.real
+            : (long double)(uint64_t)((found.integer - start.integer) / step.integer);
+    if (!(steps >= 0 && steps < (long double)set->total))
         return NO_TICKET;
     const int ticket = (int)steps;
     unsigned char exact[VMB_LARGEST_ELEMENT];
@@ -43,7 +44,7 @@ static int ticket_of(const struct tickets *set, const void *start_element, const
                                        start.real + ticket * step.real,
                                        start.imaginary + ticket * step.imaginary, 0},
                     exact);
-    return vmb_elements_equal(type, exact, fetched) ? ticket : NO_TICKET;
+    return vmb_elements_equal(type, VMB_OP_SUM, exact, fetched) ? ticket : NO_TICKET;
 }
 
 /* Writes this origin's tickets for `count` elements, draw after draw. */

@@ -74,11 +74,20 @@ void vmb_fill(struct vmb_region region, const struct vmb_pattern *pattern)
     settle(region, type);
 }
 
+void vmb_overwrite(struct vmb_region region, const struct vmb_pattern *pattern)
+{
+    const struct vmb_pattern poison = vmb_poison_for(*pattern);
+    const uint64_t cut = region.count - vmb_min(region.count, 512);
+    vmb_fill(part_of(region, poison.type, cut, region.count), &poison);
+    vmb_fill(part_of(region, poison.type, 0, cut), &poison);
+}
+
 struct comparison {
     const struct vmb_pattern *pattern, *holes;
     const struct vmb_layout *layout;
     uint64_t origin; /* the pattern's index of the region's first element */
     uint64_t wrong, first_wrong;
+    bool has_wrong_hole;
     unsigned char expected[VMB_LARGEST_ELEMENT], observed[VMB_LARGEST_ELEMENT];
 };
 
@@ -108,7 +117,12 @@ static void compare_chunk(struct comparison *comparison, uint64_t first, uint64_
         return;
     for (uint64_t i = 0; i < count; i++, expected += type->size, observed += type->size) {
         if (memcmp(expected, observed, type->size) == 0 ||
-            vmb_elements_equal(type, expected, observed) || comparison->wrong++ > 0)
+            vmb_elements_equal(type, comparison->pattern->op, expected, observed))
+            continue;
+        if (comparison->layout)
+            comparison->has_wrong_hole |=
+                memcmp(expected, workspace->scratch + i * type->size, type->size) != 0;
+        if (comparison->wrong++ > 0)
             continue;
         comparison->first_wrong = first + i;
         memcpy(comparison->expected, expected, type->size);
@@ -159,6 +173,7 @@ static void report(const struct comparison *comparison, struct vmb_region region
     mismatch->index =
         (int64_t)(region.offset / pattern->type->size + comparison->first_wrong - region.first);
     mismatch->wrong_elements = comparison->wrong;
+    mismatch->has_wrong_hole = comparison->has_wrong_hole;
     mismatch->expected = vmb_element_text(pattern->type, comparison->expected);
     mismatch->observed = vmb_element_text(pattern->type, comparison->observed);
 

@@ -17,6 +17,9 @@ struct vmb_region {
 struct vmb_region vmb_whole(const struct vmb_buffer *buffer, const struct vmb_type *type);
 
 void vmb_fill(struct vmb_region region, const struct vmb_pattern *pattern);
+/* Poisons what was filled with `pattern`. The end goes first: a transfer still running is not there
+ * yet. */
+void vmb_overwrite(struct vmb_region region, const struct vmb_pattern *pattern);
 
 /* `what` names the region in a failure: "receive buffer". */
 bool vmb_check(struct vmb_region region, const struct vmb_pattern *pattern, const char *what,

@@ -25,6 +25,15 @@ void vmb_verdict_pass(struct vmb_verdict *verdict, uint64_t bytes)
         verdict->outcome = VMB_PASSED;
 }
 
+void vmb_verdict_add_as_warning(struct vmb_verdict *verdict, const struct vmb_verdict *part)
+{
+    vmb_verdict_pass(verdict, part->checked_bytes);
+    if (part->outcome > VMB_PASSED && verdict->outcome < VMB_WARNING) {
+        verdict->outcome = VMB_WARNING;
+        verdict->mismatch = part->mismatch;
+    }
+}
+
 bool vmb_check_number(struct vmb_verdict *verdict, const char *what, int64_t expected,
                       int64_t observed)
 {

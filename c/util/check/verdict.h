@@ -22,6 +22,7 @@ struct vmb_mismatch {
     struct vmb_element_text expected, observed;
     int64_t index;           /* of the first wrong element */
     uint64_t wrong_elements; /* in that call */
+    bool has_wrong_hole;     /* one of them lies in a hole of a derived type */
 };
 
 /* Starts zeroed. */
@@ -36,6 +37,8 @@ struct vmb_verdict {
  * for the caller to complete. Otherwise returns NULL. */
 struct vmb_mismatch *vmb_verdict_note(struct vmb_verdict *verdict, enum vmb_outcome outcome,
                                       const char *format, ...) VMB_PRINTF(3);
+/* Adds checks that ran on a verdict of their own, with a failure of theirs as a warning. */
+void vmb_verdict_add_as_warning(struct vmb_verdict *verdict, const struct vmb_verdict *part);
 void vmb_verdict_pass(struct vmb_verdict *verdict, uint64_t bytes);
 /* A rule about one number, such as a status count. */
 bool vmb_check_number(struct vmb_verdict *verdict, const char *what, int64_t expected,

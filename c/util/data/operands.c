@@ -1,176 +1,338 @@
 #include "data/operands.h"
 
-#include "base/sizes.h"
+#include "data/reals.h"
 
 #include <math.h>
 
-/* Past the edge elements, operands are drawn from these kinds at random or are ANY. */
-enum operand_kind {
+enum kind {
     ZERO,
     ONE,
     POSITIVE,
-    TOP_BIT, /* negative, or in the upper half of an unsigned type */
-    EXTREME, /* the end of the range that the op allows: all ones, the minimum or the maximum */
+    TOP_BIT, /* negative, or in the upper half of an unsigned range */
+    EXTREME, /* the end of the range that the op allows */
     EDGE_KINDS,
     ANY = EDGE_KINDS
 };
-_Static_assert(VMB_EDGE_PAIRS == EDGE_KINDS * EDGE_KINDS, "a pair of kinds for each round");
 
-unsigned vmb_exact_bits(const struct vmb_type *type)
+#define EDGE_PAIRS (EDGE_KINDS * EDGE_KINDS)
+#define PAIR_CLASSES 32 /* those of edges, and then random ones */
+#define LOCATION_BITS 32
+
+static uint64_t draw(struct vmb_source *source)
 {
-    if (type->number != VMB_NUMBER_REAL)
-        return 8 * type->number_size;
-    return type->number_size == sizeof(float) ? 23 : 52;
+    return vmb_hash(source->key, source->drawn++);
 }
 
-unsigned vmb_others_bits(const struct vmb_type *type, uint32_t ranks)
+static enum kind kind_of(unsigned number, int lead)
 {
-    unsigned share = vmb_exact_bits(type) - 3, others = vmb_bit_length(ranks > 2 ? ranks - 2 : 0);
-    return share > others ? share - others : 0;
+    if (number >= EDGE_PAIRS)
+        return ANY;
+    return (enum kind)(lead == 0 ? number % EDGE_KINDS : number / EDGE_KINDS);
 }
 
-/* An integer of `bits` bits, sign-extended if `is_signed`. */
-static uint64_t integer_of_kind(enum operand_kind kind, unsigned bits, bool is_signed,
-                                uint64_t random)
+static bool is_real(const struct vmb_type *type)
 {
-    if (bits < 2)
-        return bits == 1 && !is_signed && (kind == ANY ? random & 1 : kind != ZERO);
-    const uint64_t top = UINT64_C(1) << (bits - 1), below_top = random & (top - 1);
-    const uint64_t upper = is_signed ? -top : top;
-    switch (kind) {
-    case ZERO:
+    return type->number == VMB_NUMBER_REAL;
+}
+
+static unsigned value_bits(const struct vmb_type *type)
+{
+    if (is_real(type))
+        return vmb_real_format(type).digits + vmb_real_format(type).exponent_bits;
+    return type->number == VMB_NUMBER_BOOLEAN ? 1 : 8 * type->number_size;
+}
+
+/* Sums and products. Their operands are a sign and a magnitude, and the magnitudes alone fit. */
+
+static unsigned magnitude_bits(const struct vmb_type *type)
+{
+    if (is_real(type))
+        return vmb_real_format(type).digits;
+    return 8 * type->number_size - (type->number == VMB_NUMBER_SIGNED);
+}
+
+static uint64_t magnitude_of(struct vmb_source *source, enum kind kind, uint64_t most)
+{
+    const bool is_unsigned = source->type->number == VMB_NUMBER_UNSIGNED;
+    if (kind <= ONE)
+        return kind == ONE;
+    if (kind == EXTREME)
+        return most;
+    if (is_unsigned && kind == TOP_BIT)
+        return most - draw(source) % (most / 4 + 1);
+    return 1 + draw(source) % (is_unsigned && kind == POSITIVE ? most / 2 : most);
+}
+
+/* Sets the real part, or else the imaginary one. */
+static void set_part(struct vmb_source *source, struct vmb_value *value, int part, enum kind kind,
+                     uint64_t magnitude, int exponent)
+{
+    const bool is_negative = source->type->number != VMB_NUMBER_UNSIGNED && magnitude > 0 &&
+                             (kind == TOP_BIT || (kind > TOP_BIT && draw(source) & 1));
+    if (!is_real(source->type)) {
+        value->integer = is_negative ? 0 - magnitude : magnitude;
+        return;
+    }
+    const long double size = ldexpl((long double)magnitude, exponent);
+    *(part == 0 ? &value->real : &value->imaginary) = is_negative ? -size : size;
+}
+
+static int parts_of(const struct vmb_type *type)
+{
+    return type->group == VMB_GROUP_COMPLEX ? 2 : 1;
+}
+
+/* Anywhere that leaves `factors` such scales, and a full mantissa, within the normal numbers. */
+static int any_exponent(struct vmb_source *source, int factors)
+{
+    if (!is_real(source->type))
         return 0;
-    case ONE:
-        return 1;
-    case POSITIVE:
-        return below_top ? below_top : 1;
-    case TOP_BIT:
-        return upper + below_top;
-    case EXTREME: {
-        const uint64_t ends[] = {upper + (top - 1), upper, top - 1, upper + (top - 1)};
-        return ends[is_signed ? random >> 62 : 0];
+    const struct vmb_real_format format = vmb_real_format(source->type);
+    const int reach = format.largest_exponent / factors - 2 * (int)format.digits;
+    return (int)(draw(source) % (uint64_t)(2 * reach)) - reach;
+}
+
+/* One lead takes an eighth of the range, and the other all that is left. */
+static struct vmb_operands summands(struct vmb_source *source, unsigned number)
+{
+    const uint64_t limit = vmb_low_bits(magnitude_bits(source->type));
+    const enum kind kinds[2] = {kind_of(number, 0), kind_of(number, 1)};
+    const int large = kinds[0] == kinds[1] ? (int)(draw(source) & 1) : kinds[1] > kinds[0];
+    struct vmb_operands operands = {
+        .exponent = kinds[0] > ONE && kinds[1] > ONE ? any_exponent(source, 1) : 0};
+    for (int part = 0; part < parts_of(source->type); part++) {
+        uint64_t left = limit - source->others_sum;
+        for (int i = 0, lead = !large; i < 2; i++, lead = large) {
+            const enum kind kind = part == 1 && kinds[lead] == ONE ? ZERO : kinds[lead];
+            const uint64_t most = source->wraps ? limit : lead == large ? left : limit / 8;
+            const uint64_t magnitude = magnitude_of(source, kind, most);
+            set_part(source, &operands.lead[lead], part, kind, magnitude, operands.exponent);
+            left -= magnitude;
+        }
     }
-    default:
-        return (random >> 63 ? upper : 0) + below_top;
-    }
+    return operands;
 }
 
-/* The bits that a role may fill so that no partial result overflows or rounds. */
-static unsigned operand_bits(const struct vmb_pattern *pattern, enum vmb_role role, bool larger)
+/* A complex product adds two products, and with three multiplications two sums first. */
+static unsigned product_bits(const struct vmb_type *type)
 {
-    const struct vmb_type *type = pattern->type;
-    const unsigned bits = type->number == VMB_NUMBER_BOOLEAN ? 1 : vmb_exact_bits(type);
-    if (pattern->round.wrap && type->number == VMB_NUMBER_UNSIGNED)
-        return bits;
-    if (pattern->op == VMB_OP_SUM && role == VMB_OTHERS)
-        return vmb_others_bits(type, pattern->contributors.ranks);
-    if (pattern->op == VMB_OP_SUM)
-        return larger ? bits - 1 : bits - 3;
-    return pattern->op == VMB_OP_PROD ? bits / 2 : bits;
+    return magnitude_bits(type) - (type->group == VMB_GROUP_COMPLEX ? 3 : 0);
 }
 
-static struct vmb_value unit_for_product(const struct vmb_type *type, uint64_t random)
+static struct vmb_value factor(struct vmb_source *source, unsigned number, int lead, unsigned bits)
 {
-    const int sign = type->number != VMB_NUMBER_UNSIGNED && (random & 1) ? -1 : 1;
-    if (type->group == VMB_GROUP_COMPLEX && (random & 2))
-        return (struct vmb_value){.imaginary = sign};
-    return (struct vmb_value){.integer = (uint64_t)sign, .real = sign};
-}
-
-static double real_of_kind(enum operand_kind kind, unsigned bits, uint64_t random)
-{
-    double whole = (double)(int64_t)integer_of_kind(kind, bits, true, random);
-    return kind == ONE ? whole : whole / 64;
-}
-
-static struct vmb_value operand(const struct vmb_pattern *pattern, enum vmb_role role,
-                                enum operand_kind kind, bool larger, uint64_t random)
-{
-    const struct vmb_type *type = pattern->type;
-    if (pattern->op == VMB_OP_PROD && role == VMB_OTHERS)
-        return unit_for_product(type, random);
-    const unsigned bits = operand_bits(pattern, role, larger);
+    const enum kind kind = kind_of(number, lead);
+    const uint64_t most = vmb_low_bits(bits > 0 ? bits : 1), top = most - most / 2;
+    const int exponent = kind > ONE ? any_exponent(source, 2) : 0;
     struct vmb_value value = {0};
-    if (type->number == VMB_NUMBER_REAL) {
-        /* Whole ones from all the others would not fit where sixty-fourths do. */
-        kind = kind == ONE && role == VMB_OTHERS ? POSITIVE : kind;
-        value.real = real_of_kind(kind, bits, random);
-        if (type->group == VMB_GROUP_COMPLEX && kind > ONE)
-            value.imaginary = real_of_kind(ANY, bits, vmb_mix(random));
-    } else {
-        value.integer = integer_of_kind(kind, bits, type->number == VMB_NUMBER_SIGNED, random);
+    for (int part = 0; part < (kind > ONE ? parts_of(source->type) : 1); part++) {
+        const uint64_t magnitude = magnitude_of(source, kind, most);
+        /* The random classes live in the high bits alone, and those after them fill their bits. */
+        set_part(source, &value, part, kind,
+                 kind != ANY ? magnitude : top | (number < PAIR_CLASSES ? 0 : magnitude | 1),
+                 exponent);
     }
-    /* Of two unsigned terms only the larger can move up into the top bit without a wrap. */
-    if (pattern->op == VMB_OP_SUM && type->number == VMB_NUMBER_UNSIGNED &&
-        bits == vmb_exact_bits(type) - 1 && value.integer >> (bits - 1))
-        value.integer += UINT64_C(1) << (bits - 1);
-    if (type->group == VMB_GROUP_PAIR)
-        value.location = (int)(vmb_mix(random) >> 33);
     return value;
 }
 
-static bool is_logical(enum vmb_op op)
+/* The leads split the bits: evenly, at random, and then in every way. */
+static struct vmb_operands factors(struct vmb_source *source, unsigned number)
 {
-    return op == VMB_OP_LAND || op == VMB_OP_LOR || op == VMB_OP_LXOR;
-}
-
-static enum operand_kind kind_at(const struct vmb_pattern *pattern, enum vmb_role role,
-                                 uint64_t index, uint64_t random)
-{
-    if (index < VMB_EDGE_ELEMENTS && role != VMB_OTHERS) {
-        uint64_t pair = (pattern->round.number + index) % VMB_EDGE_PAIRS;
-        return (enum operand_kind)(role == VMB_FIRST_LEAD ? pair % EDGE_KINDS : pair / EDGE_KINDS);
+    const unsigned all = product_bits(source->type);
+    const unsigned split = number < EDGE_PAIRS     ? all / 2
+                           : number < PAIR_CLASSES ? (unsigned)(draw(source) % all)
+                                                   : number - PAIR_CLASSES;
+    struct vmb_operands operands = {0};
+    for (int lead = 0; lead < 2; lead++) {
+        const unsigned share = lead == 0 ? split : all - split;
+        operands.lead[lead] = factor(source, number, lead, source->wraps ? all : share);
     }
-    /* Logical ops need many zeros, and location ops many ties. */
-    const unsigned draw = (unsigned)(random * VMB_WORD_STEP >> 60);
-    if (is_logical(pattern->op))
-        return draw < 8 ? ZERO : ANY;
-    if (pattern->type->group == VMB_GROUP_PAIR)
-        return draw < 6 ? ONE : ANY;
-    return ANY;
+    const int part = (int)(draw(source) % (uint64_t)parts_of(source->type));
+    set_part(source, &operands.other, part, ANY, 1, 0);
+    return operands;
 }
 
-/* `value` reduced with itself to `times` operands, in constant time. */
-static struct vmb_value repeated(const struct vmb_pattern *pattern, struct vmb_value value,
-                                 uint64_t times)
+/* The other ops take any value of the type. */
+
+static struct vmb_value integer_from(const struct vmb_type *type, uint64_t bits)
 {
-    if (pattern->op == VMB_OP_SUM)
-        return (struct vmb_value){value.integer * times, value.real * (double)times,
-                                  value.imaginary * (double)times, 0};
-    /* From the second operand on, every other op repeats with a period that divides 4. */
-    struct vmb_value result = value;
-    for (uint64_t left = times < 2 ? 0 : 1 + (times - 2) % 4; left > 0; left--)
-        result = vmb_value_combine(pattern->type, pattern->op, result, value);
-    return result;
+    const unsigned width = value_bits(type);
+    const uint64_t sign = type->number == VMB_NUMBER_SIGNED ? UINT64_C(1) << (width - 1) : 0;
+    return (struct vmb_value){.integer = ((bits & vmb_low_bits(width)) ^ sign) - sign};
 }
 
-struct vmb_value vmb_reduced_value(const struct vmb_pattern *pattern, uint64_t index)
+static struct vmb_value integer_of(struct vmb_source *source, enum kind kind, bool is_ordered)
 {
-    uint64_t uses[VMB_ROLES], random[VMB_ROLES];
-    enum operand_kind kind[VMB_ROLES];
-    vmb_count_roles(&pattern->contributors, index, uses);
-    for (enum vmb_role role = 0; role < VMB_ROLES; role++) {
-        random[role] = vmb_mix(pattern->words.key[role] + index * VMB_WORD_STEP);
-        kind[role] = kind_at(pattern, role, index, random[role]);
+    const uint64_t top = UINT64_C(1) << (value_bits(source->type) - 1), random = draw(source);
+    const uint64_t below = random & (top - 1), signed_ends[] = {UINT64_MAX, top, top - 1, top};
+    const bool has_two_ends = is_ordered && source->type->number == VMB_NUMBER_SIGNED;
+    const uint64_t bits[] = {[ONE] = 1,
+                             [POSITIVE] = below > 1 ? below : 2 - (top == 1),
+                             [TOP_BIT] = top | below,
+                             [EXTREME] = has_two_ends ? signed_ends[random >> 62] : UINT64_MAX,
+                             [ANY] = random};
+    return integer_from(source->type, bits[kind]);
+}
+
+static struct vmb_value real_of(struct vmb_source *source, enum kind kind)
+{
+    const struct vmb_real_format format = vmb_real_format(source->type);
+    const uint64_t exponents = vmb_low_bits(format.exponent_bits) - 1, random = draw(source);
+    if (kind <= ONE)
+        return (struct vmb_value){.real = kind == ONE};
+    const struct vmb_real_fields fields = {
+        .is_negative = kind == TOP_BIT || (kind > TOP_BIT && random >> 63),
+        .exponent = kind == EXTREME ? exponents : 1 + random % exponents,
+        .fraction = kind == EXTREME ? UINT64_MAX : draw(source)};
+    return (struct vmb_value){.real = vmb_real_from(format, fields)};
+}
+
+/* Two normal numbers. Bits count from the fraction, through the exponent, to the sign. */
+static void reals_one_bit_apart(struct vmb_source *source, unsigned bit, struct vmb_value pair[2])
+{
+    const struct vmb_real_format format = vmb_real_format(source->type);
+    const unsigned fraction = format.digits - 1, width = format.exponent_bits;
+    const unsigned place = bit >= fraction ? bit - fraction : 0;
+    const uint64_t random = draw(source);
+    struct vmb_real_fields fields = {.is_negative = random >> 63,
+                                     .exponent = (random | 1U << (place + 1) % width) &
+                                                 ~(UINT64_C(1) << (place + 2) % width),
+                                     .fraction = draw(source)};
+    for (int i = 0; i < 2; i++) {
+        if (bit < fraction)
+            fields.fraction = (fields.fraction & ~(UINT64_C(1) << bit)) | (uint64_t)i << bit;
+        else if (place < width)
+            fields.exponent = (fields.exponent & ~(UINT64_C(1) << place)) | (uint64_t)i << place;
+        else
+            fields.is_negative = i;
+        pair[i].real = vmb_real_from(format, fields);
     }
-    const enum vmb_role larger =
-        kind[VMB_SECOND_LEAD] > kind[VMB_FIRST_LEAD] ? VMB_SECOND_LEAD : VMB_FIRST_LEAD;
-
-    const bool is_product = pattern->op == VMB_OP_PROD;
-    struct vmb_value result = {.integer = is_product, .real = is_product};
-    bool started = false;
-    for (enum vmb_role role = 0; role < VMB_ROLES; role++) {
-        if (uses[role] == 0)
-            continue;
-        struct vmb_value value = operand(pattern, role, kind[role], role == larger, random[role]);
-        value = repeated(pattern, value, uses[role]);
-        result = started ? vmb_value_combine(pattern->type, pattern->op, result, value) : value;
-        started = true;
-    }
-    return result;
 }
 
-uint64_t vmb_rounds_for_edges(uint64_t count)
+static int winner_of(const struct vmb_source *source, const struct vmb_value pair[2])
 {
-    return VMB_EDGE_PAIRS + 1 - vmb_max(1, vmb_min(count, VMB_EDGE_PAIRS));
+    const struct vmb_value result = vmb_value_combine(source->type, source->op, pair[0], pair[1]);
+    return result.integer != pair[0].integer || result.real != pair[0].real ||
+           result.location != pair[0].location;
+}
+
+/* The second has the bit, and the first does not. A pair's location follows its value's bits. */
+static void one_bit_apart(struct vmb_source *source, unsigned bit, struct vmb_value pair[2])
+{
+    const struct vmb_type *type = source->type;
+    const uint64_t random = draw(source);
+    if (bit >= value_bits(type)) {
+        pair[0] = pair[1] = is_real(type) ? real_of(source, ANY) : integer_of(source, ANY, true);
+        const uint32_t mask = 1U << (bit - value_bits(type));
+        pair[0].location = (int)((uint32_t)random & ~mask);
+        pair[1].location = (int)((uint32_t)random | mask);
+        return;
+    }
+    if (is_real(type)) {
+        reals_one_bit_apart(source, bit, pair);
+    } else {
+        pair[0] = integer_from(type, random & ~(UINT64_C(1) << bit));
+        pair[1] = integer_from(type, random | UINT64_C(1) << bit);
+    }
+    if (type->group != VMB_GROUP_PAIR)
+        return;
+    /* A false tie must go to the loser. */
+    const int winner = winner_of(source, pair);
+    pair[winner].location = (int)(draw(source) >> 33) | 1;
+    pair[!winner].location = (int)(draw(source) % (uint64_t)pair[winner].location);
+}
+
+static struct vmb_operands compared(struct vmb_source *source, unsigned number)
+{
+    struct vmb_value pair[2] = {{0}};
+    int swap = 0;
+    if (number >= PAIR_CLASSES) {
+        one_bit_apart(source, (number - PAIR_CLASSES) / 2, pair);
+        swap = (int)(number % 2) ^ winner_of(source, pair); /* each lead wins once by each bit */
+    }
+    for (int i = 0; number < PAIR_CLASSES && i < 2; i++) {
+        const enum kind kind = kind_of(number, i);
+        pair[i] = is_real(source->type) ? real_of(source, kind) : integer_of(source, kind, true);
+        pair[i].location = source->type->group == VMB_GROUP_PAIR ? (int)draw(source) : 0;
+    }
+    return (struct vmb_operands){.lead = {pair[swap], pair[!swap]},
+                                 .other = pair[!winner_of(source, pair)]};
+}
+
+static struct vmb_value truth_in_bit(const struct vmb_type *type, uint64_t bit)
+{
+    return integer_from(type, UINT64_C(1) << bit % value_bits(type));
+}
+
+/* The value that leaves a logical op's result to the other operand. */
+static struct vmb_value neutral_truth(const struct vmb_source *source, uint64_t bit)
+{
+    return source->op == VMB_OP_LAND ? truth_in_bit(source->type, bit) : (struct vmb_value){0};
+}
+
+static struct vmb_operands truths(struct vmb_source *source, unsigned number)
+{
+    struct vmb_operands operands = {.other = neutral_truth(source, draw(source))};
+    for (int lead = 0; number < PAIR_CLASSES && lead < 2; lead++)
+        operands.lead[lead] = integer_of(source, kind_of(number, lead), false);
+    if (number >= PAIR_CLASSES) {
+        const unsigned bit = (number - PAIR_CLASSES) / 2;
+        operands.lead[number % 2] = truth_in_bit(source->type, bit);
+        operands.lead[1 - number % 2] = neutral_truth(source, bit + 1);
+    }
+    return operands;
+}
+
+static struct vmb_operands bit_sets(struct vmb_source *source, unsigned number)
+{
+    const struct vmb_value a = integer_of(source, kind_of(number, 0), false);
+    const struct vmb_value b = integer_of(source, kind_of(number, 1), false);
+    const uint64_t other =
+        source->op == VMB_OP_BAND ? a.integer | b.integer : a.integer & b.integer;
+    return (struct vmb_operands){.lead = {a, b}, .other = {.integer = other}};
+}
+
+unsigned vmb_operand_classes(const struct vmb_type *type, enum vmb_op op)
+{
+    if (op == VMB_OP_PROD)
+        return PAIR_CLASSES + product_bits(type) + 1;
+    if (!vmb_op_compares(op) && !vmb_op_is_logical(op))
+        return PAIR_CLASSES;
+    return PAIR_CLASSES + 2 * (value_bits(type) + (type->group == VMB_GROUP_PAIR) * LOCATION_BITS);
+}
+
+struct vmb_operands vmb_operands_of_class(struct vmb_source *source, unsigned number)
+{
+    if (source->op == VMB_OP_SUM)
+        return summands(source, number);
+    if (source->op == VMB_OP_PROD)
+        return factors(source, number);
+    if (vmb_op_compares(source->op))
+        return compared(source, number);
+    return vmb_op_is_logical(source->op) ? truths(source, number) : bit_sets(source, number);
+}
+
+struct vmb_operands vmb_deciding_operands(struct vmb_source *source)
+{
+    const struct vmb_type *type = source->type;
+    const enum vmb_op op = source->op;
+    struct vmb_value pair[2] = {{0}}; /* the deciding operand, and everyone else's */
+    int deciding = 0;
+    if (op == VMB_OP_SUM || op == VMB_OP_PROD) {
+        const uint64_t most = vmb_low_bits(product_bits(type));
+        set_part(source, &pair[0], 0, ANY, 2 + draw(source) % (most - 1), 0);
+        set_part(source, &pair[1], 0, ONE, op == VMB_OP_PROD, 0);
+    } else if (vmb_op_compares(op)) {
+        one_bit_apart(source, (unsigned)(draw(source) % value_bits(type)), pair);
+        deciding = winner_of(source, pair);
+    } else if (vmb_op_is_logical(op)) {
+        pair[0] = truth_in_bit(type, draw(source));
+        deciding = op == VMB_OP_LAND;
+    } else {
+        const uint64_t bits = draw(source) | 1, flip = op == VMB_OP_BAND ? UINT64_MAX : 0;
+        pair[0] = integer_from(type, bits ^ flip);
+        pair[1] = integer_from(type, flip);
+    }
+    return (struct vmb_operands){.lead = {pair[deciding], pair[!deciding]},
+                                 .other = pair[!deciding]};
 }

@@ -2,66 +2,49 @@
 #include "data/pattern.h"
 
 #include "base/sizes.h"
-#include "data/operands.h"
+#include "data/probes.h"
 #include "data/word_loops.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* False for reductions that only vmb_reduced_value() can compute. */
-static bool has_recipe(const struct vmb_pattern *pattern)
+static bool fills_lanes(const struct vmb_type *type)
 {
-    if (pattern->kind != VMB_PATTERN_REDUCTION)
-        return pattern->kind != VMB_PATTERN_CUSTOM;
-    return pattern->op == VMB_OP_SUM &&
-           !(pattern->round.wrap && pattern->type->number == VMB_NUMBER_UNSIGNED);
-}
-
-static uint64_t recipe_start(const struct vmb_pattern *pattern)
-{
-    if (!has_recipe(pattern))
-        return UINT64_MAX;
-    return pattern->kind == VMB_PATTERN_REDUCTION ? VMB_EDGE_ELEMENTS : 0;
+    return type->group != VMB_GROUP_PAIR && type->number_size <= 8;
 }
 
 uint64_t vmb_pattern_words_from(const struct vmb_pattern *pattern)
 {
-    const bool fills_lanes =
-        pattern->type->group != VMB_GROUP_PAIR && pattern->type->number_size <= 8;
-    return fills_lanes ? recipe_start(pattern) : UINT64_MAX;
+    return fills_lanes(pattern->type) ? pattern->probes : UINT64_MAX;
 }
 
-static uint64_t word_at(const struct vmb_word_recipe *recipe, uint64_t index)
+/* A tally of long doubles counts in doubles. */
+static struct vmb_value tally_value(const struct vmb_pattern *pattern, uint64_t index)
 {
-    const struct vmb_word_block block = vmb_word_block(recipe, index / VMB_BLOCK_WORDS);
-    return vmb_word(recipe, &block, index);
+    const uint64_t parts[2] = {vmb_word_at(&pattern->words, 2 * index) ^ pattern->words.invert,
+                               vmb_word_at(&pattern->words, 2 * index + 1) ^ pattern->words.invert};
+    return vmb_value_load(vmb_type(VMB_TYPE_C_DOUBLE_COMPLEX), parts);
 }
 
-/* For long doubles and pairs, whose parts each take a word of their own. */
-static struct vmb_value value_from_words(const struct vmb_pattern *pattern, uint64_t index)
+static void write_element(const struct vmb_pattern *pattern, uint64_t index, unsigned char *to)
 {
-    const struct vmb_type *type = pattern->type;
-    const uint64_t parts[2] = {word_at(&pattern->words, 2 * index) ^ pattern->words.invert,
-                               word_at(&pattern->words, 2 * index + 1) ^ pattern->words.invert};
-    const struct vmb_type *lanes =
-        type->number_size > 8 ? vmb_type(VMB_TYPE_C_DOUBLE_COMPLEX) : type;
-    struct vmb_value value = vmb_value_load(lanes, parts);
-    value.location = (int)(parts[1] >> 33);
-    return value;
+    if (pattern->kind == VMB_PATTERN_COPY)
+        vmb_write_copied(pattern, index, to);
+    else if (pattern->kind == VMB_PATTERN_TALLY)
+        vmb_value_store(pattern->type, tally_value(pattern, index), to);
+    else
+        vmb_value_store(pattern->type, vmb_reduced_value(pattern, index), to);
 }
 
 static void write_elements(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
                            unsigned char *to)
 {
-    const uint64_t size = pattern->type->size, start = recipe_start(pattern);
+    const uint64_t size = pattern->type->size;
     if (pattern->kind == VMB_PATTERN_CUSTOM) {
         pattern->generate(pattern->context, first, count, to);
     } else {
-        for (uint64_t i = first; i < first + count; i++)
-            vmb_value_store(pattern->type,
-                            i < start ? vmb_reduced_value(pattern, i)
-                                      : value_from_words(pattern, i),
-                            to + (i - first) * size);
+        for (uint64_t i = 0; i < count; i++)
+            write_element(pattern, first + i, to + i * size);
     }
     for (uint64_t i = 0; pattern->inverted && i < count * size; i++)
         to[i] = (unsigned char)~to[i];
@@ -72,7 +55,7 @@ static void write_part_of_word(const struct vmb_word_recipe *recipe, uint64_t po
 {
     if (bytes == 0)
         return;
-    const uint64_t word = word_at(recipe, position / 8);
+    const uint64_t word = vmb_word_at(recipe, position / 8);
     memcpy(to, (const char *)&word + position % 8, bytes);
 }
 
@@ -134,26 +117,25 @@ static void add_element(struct vmb_pattern pattern, uint64_t index, struct vmb_t
     vmb_text_add(text, "%s", vmb_element_text(pattern.type, element).chars);
 }
 
-static void describe_tally(struct vmb_pattern pattern, uint64_t index, struct vmb_text *text)
+static void describe_tally(const struct vmb_pattern *pattern, uint64_t index, struct vmb_text *text)
 {
-    const uint64_t steps = pattern.words.uses[VMB_OTHERS];
-    pattern.words.uses[VMB_OTHERS] = 0;
-    add_element(pattern, index, text);
-    vmb_text_add(text, " + %" PRIu64 " x ", steps);
-    pattern.words.uses[VMB_FIRST_LEAD] = 0;
-    pattern.words.uses[VMB_OTHERS] = 1;
-    add_element(pattern, index, text);
+    const uint64_t capacity = pattern->tally.capacity;
+    add_element(vmb_tally_pattern(pattern->type, pattern->round, capacity, true, 0), index, text);
+    vmb_text_add(text, " + %" PRIu64 " x ", pattern->tally.steps);
+    add_element(vmb_tally_pattern(pattern->type, pattern->round, capacity, false, 1), index, text);
 }
 
 void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t index,
                                  struct vmb_text *text)
 {
     const uint32_t most_shown = 8;
-    const struct vmb_contributors *from = &pattern->contributors;
+    const struct vmb_contributors *from = &pattern->words.rule.from;
+    const struct vmb_reduction reduction = {pattern->type, pattern->op, (int)from->ranks,
+                                            pattern->count};
     if (pattern->inverted)
         return;
-    if (pattern->kind == VMB_PATTERN_TALLY)
-        describe_tally(*pattern, index, text);
+    if (pattern->kind == VMB_PATTERN_TALLY && pattern->tally.with_start)
+        describe_tally(pattern, index, text);
     if (pattern->kind != VMB_PATTERN_REDUCTION || from->end - from->first < 2)
         return;
     for (uint32_t rank = from->first; rank < from->end; rank++) {
@@ -162,8 +144,7 @@ void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t ind
             vmb_text_add(text, "and %" PRIu32 " more", from->end - rank);
             return;
         }
-        add_element(vmb_reduction_pattern(pattern->type, pattern->op, pattern->round,
-                                          (int)from->ranks, (int)rank, (int)rank + 1),
+        add_element(vmb_reduction_pattern(reduction, pattern->round, (int)rank, (int)rank + 1),
                     index, text);
     }
 }

@@ -5,10 +5,8 @@
 #include "data/types.h"
 #include "data/words.h"
 
-/* In a reduction the first elements run through pairs of edge values, one pair a round... */
-#define VMB_EDGE_ELEMENTS 64
-/* ...and this many elements or rounds in a row meet every pair. */
-#define VMB_EDGE_PAIRS 25
+/* The most rounds that a check adds for ranks to take turns in, so that its cost stays linear. */
+#define VMB_MOST_TURNS 256
 
 struct vmb_round {
     uint64_t seed;
@@ -32,12 +30,25 @@ struct vmb_pattern {
     const struct vmb_type *type;
     enum vmb_op op;
     struct vmb_round round;
-    uint64_t key;
-    struct vmb_contributors contributors;
+    uint64_t key, block_key; /* the second is the same in every round */
+    uint64_t count;          /* the elements of a reduction */
+    struct {
+        uint64_t capacity, steps;
+        bool with_start;
+    } tally;
+    uint64_t probes; /* the elements before `words` takes over; UINT64_MAX for all */
     bool inverted;
     struct vmb_word_recipe words;
     vmb_generator *generate;
     const void *context;
+};
+
+/* What all ranks agree on. `count` is the elements of the whole vector. */
+struct vmb_reduction {
+    const struct vmb_type *type;
+    enum vmb_op op;
+    int ranks; /* at least 2 */
+    uint64_t count;
 };
 
 /* The block that rank `from` has for rank `to`. Any two numbers that name the block will do. */
@@ -48,12 +59,12 @@ struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_roun
 struct vmb_pattern vmb_constant_pattern(const struct vmb_type *type, struct vmb_round round,
                                         uint64_t bits);
 
-/* The reduction of the operands of ranks [first, end) out of `ranks`: one rank's operand, a scan's
- * prefix, or the total. Its cost does not depend on any of the three. Every subset of the operands
- * reduces exactly and without overflow, in any order. An empty range, for a sum or a product only,
- * gives the neutral element. */
-struct vmb_pattern vmb_reduction_pattern(const struct vmb_type *type, enum vmb_op op,
-                                         struct vmb_round round, int ranks, int first, int end);
+/* The reduction of the operands of ranks [first, end): one rank's operand, or a range
+ * that starts or ends with all ranks. Its cost does not depend on the ranks. Every subset of the
+ * operands reduces exactly and without overflow, in any order. An empty range, for a sum or a
+ * product only, gives the neutral element. */
+struct vmb_pattern vmb_reduction_pattern(struct vmb_reduction reduction, struct vmb_round round,
+                                         int first, int end);
 
 /* For a sum that is applied again and again: a start value (if `with_start`) plus `steps` times a
  * step that is never zero. Steps are sized so that `capacity` of them cannot overflow. */
@@ -87,5 +98,8 @@ bool vmb_pattern_matches(const struct vmb_pattern *pattern, uint64_t first, uint
 void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t index,
                                  struct vmb_text *text);
 
-/* The rounds in a row that a reduction of `count` elements needs to meet every pair of edges. */
-uint64_t vmb_rounds_for_edges(uint64_t count);
+/* The rounds, from number 0 on, that meet every class of data and give ranks their turns. */
+uint64_t vmb_rounds_for_copy(const struct vmb_type *type, uint64_t count);
+uint64_t vmb_rounds_for_reduction(struct vmb_reduction reduction);
+/* The ranks that are sure to have decided an element in that many rounds. */
+uint64_t vmb_deciding_ranks(struct vmb_reduction reduction, uint64_t rounds);

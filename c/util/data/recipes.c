@@ -1,20 +1,16 @@
-/* Builds patterns: sizes each role's share of a lane so that no sum can leave it. */
-#include "data/operands.h"
+/* Builds patterns: turns a type and an op into the masks and the rule of their words. */
 #include "data/pattern.h"
+#include "data/probes.h"
 
 #include "base/sizes.h"
 
 #include <math.h>
 #include <string.h>
 
-#define FRACTION_BITS 6 /* reals in sums are multiples of 1/64 */
+#define FRACTION_BITS 6                  /* reals in the bulk of a sum are multiples of 1/64 */
+#define LARGE_PRIME UINT64_C(2654435761) /* above any rank count, and so coprime to it */
 
-static uint64_t low_bits(unsigned count)
-{
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
-/* Long doubles and pairs with reals take their values from double lanes. */
+/* Long doubles take their values from double lanes. */
 static unsigned lane_bits(const struct vmb_type *type)
 {
     return 8 * (unsigned)vmb_min(type->number_size, 8);
@@ -22,7 +18,7 @@ static unsigned lane_bits(const struct vmb_type *type)
 
 static uint64_t in_every_lane(const struct vmb_type *type, uint64_t value)
 {
-    return value * (UINT64_MAX / low_bits(lane_bits(type)));
+    return value * (UINT64_MAX / vmb_low_bits(lane_bits(type)));
 }
 
 uint64_t vmb_pattern_key(struct vmb_round round, uint64_t a, uint64_t b)
@@ -37,11 +33,24 @@ uint64_t vmb_pattern_key(struct vmb_round round, uint64_t a, uint64_t b)
 static struct vmb_pattern new_pattern(enum vmb_pattern_kind kind, const struct vmb_type *type,
                                       struct vmb_round round, uint64_t a, uint64_t b)
 {
-    struct vmb_pattern pattern = {.kind = kind, .type = type, .round = round};
-    pattern.key = vmb_mix(vmb_pattern_key(round, a, b) + kind);
-    for (uint64_t role = 0; role < VMB_ROLES; role++)
-        pattern.words.key[role] = vmb_mix(pattern.key + 1 + role);
-    return pattern;
+    return (struct vmb_pattern){.kind = kind,
+                                .type = type,
+                                .round = round,
+                                .key = vmb_mix(vmb_pattern_key(round, a, b) + kind),
+                                .block_key =
+                                    vmb_pattern_key((struct vmb_round){.seed = round.seed}, a, b),
+                                .words.rule.start.weight = 1};
+}
+
+/* Leaves bits to chance, but for one exponent bit set and one clear: reals are then normal. */
+static uint64_t pin_bits(const struct vmb_type *type, struct vmb_strand *strand)
+{
+    if (type->number == VMB_NUMBER_BOOLEAN)
+        return in_every_lane(type, 1);
+    if (type->number != VMB_NUMBER_REAL)
+        return UINT64_MAX;
+    strand->base = in_every_lane(type, UINT64_C(1) << (lane_bits(type) - 6));
+    return ~(3 * strand->base);
 }
 
 struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_round round, int from,
@@ -49,16 +58,9 @@ struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_roun
 {
     struct vmb_pattern pattern =
         new_pattern(VMB_PATTERN_COPY, type, round, (uint64_t)from, (uint64_t)to);
-    uint64_t mask = UINT64_MAX;
-    if (type->number == VMB_NUMBER_BOOLEAN) {
-        mask = in_every_lane(type, 1);
-    } else if (type->number == VMB_NUMBER_REAL) {
-        /* One exponent bit set and one clear: never a NaN, an infinity or a denormal. */
-        mask = ~in_every_lane(type, UINT64_C(3) << (lane_bits(type) - 6));
-        pattern.words.base = in_every_lane(type, UINT64_C(1) << (lane_bits(type) - 6));
-    }
-    pattern.words.mask[VMB_FIRST_LEAD] = mask;
-    pattern.words.uses[VMB_FIRST_LEAD] = 1;
+    struct vmb_strand *strand = &pattern.words.rule.start;
+    pattern.probes = vmb_copy_probes(type);
+    vmb_add_term(strand, vmb_mix(pattern.key), pin_bits(type, strand));
     return pattern;
 }
 
@@ -67,71 +69,124 @@ struct vmb_pattern vmb_constant_pattern(const struct vmb_type *type, struct vmb_
 {
     struct vmb_pattern pattern = new_pattern(VMB_PATTERN_COPY, type, round, 0, 0);
     const unsigned width = type->number == VMB_NUMBER_BOOLEAN ? 1 : lane_bits(type);
-    pattern.words.base = in_every_lane(type, bits & low_bits(width));
+    pattern.words.rule.start.base = in_every_lane(type, bits & vmb_low_bits(width));
     return pattern;
 }
 
-/* Makes a lane that holds its midpoint mean zero, so that sums may be negative. */
-static void centre_lanes(const struct vmb_type *type, struct vmb_word_recipe *words)
+static uint64_t top_bits(const struct vmb_type *type)
 {
+    return in_every_lane(type, UINT64_C(1) << (lane_bits(type) - 1));
+}
+
+/* Makes a lane that holds its midpoint mean zero, so that sums and products may be negative. */
+static void centre_lanes(const struct vmb_type *type, int fraction_bits,
+                         struct vmb_word_recipe *words)
+{
+    struct vmb_strand *start = &words->rule.start;
+    words->rule.bits = vmb_exact_bits(type);
+    words->rule.is_centred = type->number != VMB_NUMBER_UNSIGNED;
     if (type->number == VMB_NUMBER_SIGNED) {
-        words->base = words->flip = in_every_lane(type, UINT64_C(1) << (lane_bits(type) - 1));
+        start->base = start->flip = top_bits(type);
     } else if (type->number == VMB_NUMBER_REAL) {
         /* Around 1.5 * 2^k, adding to the bits adds to the value. */
-        words->origin = ldexp(1.5, (int)vmb_exact_bits(type) - FRACTION_BITS);
+        words->origin = ldexp(1.5, (int)vmb_exact_bits(type) - fraction_bits);
         words->lane = type->number_size == sizeof(float) ? VMB_LANE_FLOAT : VMB_LANE_DOUBLE;
         const float floats[2] = {(float)words->origin, (float)words->origin};
-        memcpy(&words->base, words->lane == VMB_LANE_FLOAT ? (const void *)floats : &words->origin,
-               sizeof words->base);
+        memcpy(&start->base, words->lane == VMB_LANE_FLOAT ? (const void *)floats : &words->origin,
+               sizeof start->base);
     }
 }
 
-static void give_role(struct vmb_pattern *pattern, enum vmb_role role, unsigned bits)
+static void set_order_rule(const struct vmb_type *type, enum vmb_op op,
+                           struct vmb_strand_rule *rule)
 {
-    const struct vmb_type *type = pattern->type;
-    pattern->words.mask[role] = in_every_lane(type, low_bits(bits));
-    if (type->number != VMB_NUMBER_UNSIGNED && bits > 0)
-        pattern->words.shift[role] = -in_every_lane(type, low_bits(bits - 1) + 1);
+    rule->kind = VMB_RULE_ORDER;
+    rule->is_real = type->number == VMB_NUMBER_REAL;
+    rule->free_bits = pin_bits(type, &rule->start) & ~(rule->is_real ? top_bits(type) : 0);
+    rule->start.flip = type->number == VMB_NUMBER_UNSIGNED ? 0 : top_bits(type);
+    if (op == VMB_OP_MIN)
+        rule->start.flip ^= rule->is_real ? top_bits(type) : UINT64_MAX;
 }
 
-struct vmb_pattern vmb_reduction_pattern(const struct vmb_type *type, enum vmb_op op,
-                                         struct vmb_round round, int ranks, int first, int end)
+static void set_bits_rule(enum vmb_op op, struct vmb_strand_rule *rule)
 {
+    rule->kind = op == VMB_OP_BXOR || op == VMB_OP_LXOR ? VMB_RULE_XOR : VMB_RULE_UNION;
+    rule->is_logical = vmb_op_is_logical(op);
+    rule->is_and = op == VMB_OP_LAND;
+    rule->free_bits = rule->is_logical ? rule->ones : UINT64_MAX;
+    rule->start.flip = op == VMB_OP_BAND ? UINT64_MAX : 0;
+}
+
+/* Lanes have no room for a wrap, nor for the cross terms of a complex product. */
+static bool has_rule(struct vmb_reduction reduction, bool wraps)
+{
+    if (reduction.op != VMB_OP_SUM && reduction.op != VMB_OP_PROD)
+        return true;
+    return !(wraps && reduction.type->number == VMB_NUMBER_UNSIGNED) &&
+           !(reduction.op == VMB_OP_PROD && reduction.type->group == VMB_GROUP_COMPLEX);
+}
+
+struct vmb_pattern vmb_reduction_pattern(struct vmb_reduction reduction, struct vmb_round round,
+                                         int first, int end)
+{
+    const struct vmb_type *type = reduction.type;
+    const enum vmb_op op = reduction.op;
+    const uint32_t ranks = (uint32_t)reduction.ranks;
     struct vmb_pattern pattern = new_pattern(VMB_PATTERN_REDUCTION, type, round, op, 0);
+    struct vmb_strand_rule *rule = &pattern.words.rule;
     pattern.op = op;
-    pattern.contributors = (struct vmb_contributors){(uint32_t)ranks, (uint32_t)first,
-                                                     (uint32_t)end, (uint32_t)round.number};
-    if (op != VMB_OP_SUM)
-        return pattern;
-    const unsigned bits = vmb_exact_bits(type);
-    pattern.words.rotating = pattern.contributors;
-    centre_lanes(type, &pattern.words);
-    give_role(&pattern, VMB_FIRST_LEAD, bits - 1);
-    give_role(&pattern, VMB_SECOND_LEAD, bits - 3);
-    give_role(&pattern, VMB_OTHERS, vmb_others_bits(type, pattern.contributors.ranks));
-    if (type->number == VMB_NUMBER_UNSIGNED) /* reach the top bit, and stay below 3/4 */
-        pattern.words.mask[VMB_FIRST_LEAD] = ~in_every_lane(type, low_bits(bits - 2) + 1);
+    pattern.count = reduction.count;
+    pattern.probes = has_rule(reduction, round.wrap) ? vmb_reduction_probes(type, op) : UINT64_MAX;
+    rule->from = (struct vmb_contributors){.ranks = ranks,
+                                           .first = (uint32_t)first,
+                                           .end = (uint32_t)end,
+                                           .offset = (uint32_t)(pattern.block_key % ranks),
+                                           .stride = (uint32_t)(LARGE_PRIME % ranks)};
+    rule->key = vmb_mix(pattern.key);
+    rule->first_turn = round.number;
+    rule->ones = in_every_lane(type, 1);
+    rule->bits = type->number == VMB_NUMBER_BOOLEAN ? 1 : lane_bits(type);
+    if (op == VMB_OP_SUM || op == VMB_OP_PROD) {
+        rule->kind = op == VMB_OP_SUM ? VMB_RULE_SUM : VMB_RULE_PRODUCT;
+        rule->others_bits = vmb_others_bits(type, ranks);
+        centre_lanes(type, op == VMB_OP_SUM ? FRACTION_BITS : 0, &pattern.words);
+    } else if (vmb_op_compares(op)) {
+        set_order_rule(type, op, rule);
+    } else {
+        set_bits_rule(op, rule);
+    }
     return pattern;
 }
 
 uint64_t vmb_tally_limit(const struct vmb_type *type)
 {
-    return low_bits(vmb_exact_bits(type) - 2);
+    return vmb_low_bits(vmb_exact_bits(type) - 2);
 }
 
 struct vmb_pattern vmb_tally_pattern(const struct vmb_type *type, struct vmb_round round,
                                      uint64_t capacity, bool with_start, uint64_t steps)
 {
     struct vmb_pattern pattern = new_pattern(VMB_PATTERN_TALLY, type, round, 0, 0);
+    struct vmb_strand *strand = &pattern.words.rule.start;
+    const unsigned bits = vmb_exact_bits(type);
     pattern.op = VMB_OP_SUM;
-    centre_lanes(type, &pattern.words);
-    give_role(&pattern, VMB_FIRST_LEAD, vmb_exact_bits(type) - 1);
-    pattern.words.uses[VMB_FIRST_LEAD] = with_start;
+    pattern.tally.capacity = capacity;
+    pattern.tally.steps = steps;
+    pattern.tally.with_start = with_start;
+    centre_lanes(type, FRACTION_BITS, &pattern.words);
     /* A step is 1 to 2^step_bits. */
-    unsigned step_bits = vmb_exact_bits(type) - 2 - vmb_bit_length(capacity);
-    pattern.words.mask[VMB_OTHERS] = in_every_lane(type, low_bits(step_bits));
-    pattern.words.shift[VMB_OTHERS] = in_every_lane(type, 1);
-    pattern.words.uses[VMB_OTHERS] = steps;
+    const unsigned step_bits = bits - 2 - vmb_bit_length(capacity);
+    strand->base += in_every_lane(type, steps);
+    if (steps > 0 && step_bits > 0) {
+        strand->weight = steps;
+        vmb_add_term(strand, vmb_hash(pattern.key, 0),
+                     in_every_lane(type, vmb_low_bits(step_bits)));
+    }
+    if (with_start) {
+        vmb_add_term(strand, vmb_hash(pattern.key, 1), in_every_lane(type, vmb_low_bits(bits - 1)));
+        if (pattern.words.rule.is_centred)
+            strand->base -= in_every_lane(type, UINT64_C(1) << (bits - 2));
+    }
     return pattern;
 }
 
@@ -139,6 +194,7 @@ struct vmb_pattern vmb_custom_pattern(const struct vmb_type *type, struct vmb_ro
                                       vmb_generator *generate, const void *context)
 {
     struct vmb_pattern pattern = new_pattern(VMB_PATTERN_CUSTOM, type, round, 0, 0);
+    pattern.probes = UINT64_MAX;
     pattern.generate = generate;
     pattern.context = context;
     return pattern;

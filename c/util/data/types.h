@@ -113,3 +113,13 @@ enum vmb_op vmb_op_named(const char *name);
 const char *vmb_op_name(enum vmb_op op);
 bool vmb_op_accepts(enum vmb_op op, const struct vmb_type *type);
 bool vmb_type_is_padded_pair(const struct vmb_type *type);
+
+static inline bool vmb_op_is_logical(enum vmb_op op)
+{
+    return op == VMB_OP_LAND || op == VMB_OP_LOR || op == VMB_OP_LXOR;
+}
+
+static inline bool vmb_op_compares(enum vmb_op op)
+{
+    return op == VMB_OP_MAX || op == VMB_OP_MIN || op == VMB_OP_MAXLOC || op == VMB_OP_MINLOC;
+}

@@ -23,14 +23,14 @@ static size_t significant_bytes(const struct vmb_type *type)
     return type->number_size > sizeof(double) ? LONG_DOUBLE_BYTES : type->number_size;
 }
 
-static void store_number(const struct vmb_type *type, uint64_t integer, double real, char *to)
+static void store_number(const struct vmb_type *type, uint64_t integer, long double real, char *to)
 {
     union number number = {.u64 = integer};
     if (type->number == VMB_NUMBER_REAL) {
         if (type->number_size == sizeof(float))
             number.f = (float)real;
         else if (type->number_size == sizeof(double))
-            number.d = real;
+            number.d = (double)real;
         else
             number.ld = real;
     } else if (type->number_size == 1) {
@@ -82,11 +82,11 @@ struct vmb_value vmb_value_load(const struct vmb_type *type, const void *element
     const char *bytes = element;
     struct vmb_value value = {0};
     if (type->number == VMB_NUMBER_REAL)
-        value.real = (double)load_real(type, bytes);
+        value.real = load_real(type, bytes);
     else
         value.integer = load_integer(type, bytes);
     if (type->group == VMB_GROUP_COMPLEX)
-        value.imaginary = (double)load_real(type, bytes + type->number_size);
+        value.imaginary = load_real(type, bytes + type->number_size);
     if (type->group == VMB_GROUP_PAIR)
         memcpy(&value.location, bytes + type->location_offset, sizeof(int));
     return value;
@@ -152,13 +152,16 @@ struct vmb_value vmb_value_combine(const struct vmb_type *type, enum vmb_op op, 
     }
 }
 
-bool vmb_elements_equal(const struct vmb_type *type, const void *a, const void *b)
+bool vmb_elements_equal(const struct vmb_type *type, enum vmb_op op, const void *a, const void *b)
 {
     const char *left = a, *right = b;
-    if (type->group == VMB_GROUP_COMPLEX)
+    if (type->group == VMB_GROUP_COMPLEX && op == VMB_OP_PROD)
         return load_real(type, left) == load_real(type, right) &&
                load_real(type, left + type->number_size) ==
                    load_real(type, right + type->number_size);
+    if (type->group == VMB_GROUP_COMPLEX &&
+        memcmp(left + type->number_size, right + type->number_size, significant_bytes(type)) != 0)
+        return false;
     if (type->group == VMB_GROUP_PAIR &&
         memcmp(left + type->location_offset, right + type->location_offset, sizeof(int)) != 0)
         return false;

@@ -7,7 +7,7 @@
 
 struct vmb_value {
     uint64_t integer; /* sign-extended for signed types */
-    double real, imaginary;
+    long double real, imaginary;
     int location;
 };
 
@@ -17,9 +17,9 @@ struct vmb_value vmb_value_load(const struct vmb_type *type, const void *element
 struct vmb_value vmb_value_combine(const struct vmb_type *type, enum vmb_op op, struct vmb_value a,
                                    struct vmb_value b);
 
-/* Bit for bit, except for padding and for the sign of a zero in a complex number, which depends on
- * the order of a product. */
-bool vmb_elements_equal(const struct vmb_type *type, const void *a, const void *b);
+/* Bit for bit, except for padding and for the sign of a zero in a complex product, which depends on
+ * its order. */
+bool vmb_elements_equal(const struct vmb_type *type, enum vmb_op op, const void *a, const void *b);
 
 struct vmb_element_text {
     char chars[72];

@@ -14,11 +14,12 @@ static bool always(void)
 static void write_plainly(const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
                           void *to)
 {
-    struct vmb_word_block block = vmb_word_block(recipe, first / VMB_BLOCK_WORDS);
+    struct vmb_strand strands[2];
     for (uint64_t i = 0; i < count; i++) {
-        if ((first + i) % VMB_BLOCK_WORDS == 0)
-            block = vmb_word_block(recipe, (first + i) / VMB_BLOCK_WORDS);
-        const uint64_t word = vmb_word(recipe, &block, first + i);
+        const uint64_t index = first + i;
+        if (i < 2 || index % VMB_BLOCK_WORDS < 2)
+            strands[index % 2] = vmb_strand_of(recipe, index);
+        const uint64_t word = vmb_word(recipe, &strands[index % 2], index);
         memcpy((char *)to + i * sizeof word, &word, sizeof word);
     }
 }

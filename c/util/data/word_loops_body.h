@@ -22,47 +22,44 @@ enum access {
     STORE_PAST_CACHES
 };
 
-/* The roles that are in use in one block, packed to the front. */
-struct terms {
-    int count;
-    uint64_t state[VMB_ROLES], mask[VMB_ROLES];
-    uint64_t uses; /* of the last: only the role that all other ranks share has more than one */
-    uint64_t base;
+/* A block's two strands, in alternate words. */
+struct strands {
+    word_vector state[VMB_TERMS], mask[VMB_TERMS];
+    word_vector weight, base, flip;
 };
 
-/* Stores, or returns the bits in which `memory` differs. The last three
- * parameters are constants in each expansion, which leaves the loop free of branches. */
-VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const struct terms *terms,
-                                size_t vectors, char *memory, enum access access, int term_count,
-                                bool scaled)
+/* Constants in each expansion of the loop, which leaves it free of branches and of idle work. */
+struct shape {
+    enum access access;
+    int terms;
+    bool is_weighted, xors;
+};
+
+/* Stores, or returns the bits in which `memory` differs. */
+VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const struct strands *strands,
+                                size_t vectors, char *memory, struct shape shape)
 {
-    static const uint64_t lane_steps[8] = {0,
-                                           VMB_WORD_STEP,
-                                           2 * VMB_WORD_STEP,
-                                           3 * VMB_WORD_STEP,
-                                           4 * VMB_WORD_STEP,
-                                           5 * VMB_WORD_STEP,
-                                           6 * VMB_WORD_STEP,
-                                           7 * VMB_WORD_STEP};
-    word_vector steps, differences = {0};
-    memcpy(&steps, lane_steps, sizeof steps);
-    word_vector state[VMB_ROLES] = {steps + terms->state[0], steps + terms->state[1],
-                                    steps + terms->state[2]};
-    const struct terms in = *terms;
-    const uint64_t flip = recipe->flip, invert = recipe->invert;
+    struct strands in = *strands;
+    word_vector differences = {0};
+    const enum access access = shape.access;
+    const uint64_t invert = recipe->invert;
     const enum vmb_lane lane = recipe->lane;
     const double origin = recipe->origin;
     const float float_origin = (float)origin;
     for (size_t i = 0; i < vectors; i++) {
-        word_vector word = (word_vector){0} + in.base;
+        word_vector term[VMB_TERMS] = {{0}};
 #pragma GCC unroll 3
-        for (int term = 0; term < term_count; term++) {
-            word_vector product = (word_vector)MULTIPLY_LOW_HALVES(state[term], state[term] >> 32);
-            word_vector bits = ((product ^ (product >> 32)) + state[term]) & in.mask[term];
-            word += scaled && term == term_count - 1 ? bits * in.uses : bits;
-            state[term] += VECTOR_WORDS * VMB_WORD_STEP;
+        for (int t = 0; t < shape.terms; t++) {
+            word_vector product = (word_vector)MULTIPLY_LOW_HALVES(in.state[t], in.state[t] >> 32);
+            term[t] = ((product ^ (product >> 32)) + in.state[t]) & in.mask[t];
+            in.state[t] += VECTOR_WORDS * VMB_WORD_STEP;
         }
-        word ^= flip;
+        word_vector word = shape.xors ? term[0] ^ term[1] : term[0];
+        if (shape.is_weighted)
+            word *= in.weight;
+        if (!shape.xors)
+            word += term[1] + term[2];
+        word = (word + in.base) ^ in.flip;
         if (lane == VMB_LANE_FLOAT)
             word = (word_vector)((float_vector)word - float_origin);
         else if (lane == VMB_LANE_DOUBLE)
@@ -86,27 +83,34 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
     return difference;
 }
 
+#define ALTERNATE(field) ((is_second & (pair[0].field ^ pair[1].field)) ^ pair[0].field)
+
+/* `pair` has the strand of the word `first`, and that of the next. */
 VECTOR_INLINE uint64_t run_block(const struct vmb_word_recipe *recipe,
-                                 const struct vmb_word_block *block, uint64_t first, size_t vectors,
+                                 const struct vmb_strand pair[2], uint64_t first, size_t vectors,
                                  char *memory, enum access access)
 {
-    struct terms terms = {.base = block->base, .uses = 1};
-    for (int role = 0; role < VMB_ROLES; role++) {
-        if (block->uses[role] == 0)
-            continue;
-        terms.state[terms.count] = recipe->key[role] + first * VMB_WORD_STEP;
-        terms.mask[terms.count++] = recipe->mask[role];
-        terms.uses = block->uses[role];
+    static const uint64_t numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    word_vector number;
+    memcpy(&number, numbers, sizeof number);
+    const word_vector is_second = 0 - (number & 1);
+    const word_vector start = number * VMB_WORD_STEP + first * VMB_WORD_STEP;
+    struct strands strands = {
+        .weight = ALTERNATE(weight), .base = ALTERNATE(base), .flip = ALTERNATE(flip)};
+    for (int t = 0; t < VMB_TERMS; t++) {
+        strands.state[t] = ALTERNATE(key[t]) + start;
+        strands.mask[t] = ALTERNATE(mask[t]);
     }
-    if (terms.count <= 1 && terms.uses == 1)
-        return run_loop(recipe, &terms, vectors, memory, access, 1, false);
-    if (terms.count == 2 && terms.uses == 1)
-        return run_loop(recipe, &terms, vectors, memory, access, 2, false);
-    if (terms.count == 1)
-        return run_loop(recipe, &terms, vectors, memory, access, 1, true);
-    if (terms.count == 2)
-        return run_loop(recipe, &terms, vectors, memory, access, 2, true);
-    return run_loop(recipe, &terms, vectors, memory, access, 3, true);
+    const int terms = pair[0].terms > pair[1].terms ? pair[0].terms : pair[1].terms;
+    const bool is_weighted = pair[0].weight != 1 || pair[1].weight != 1;
+#define RUN(...) run_loop(recipe, &strands, vectors, memory, (struct shape){access, __VA_ARGS__})
+    if (terms <= 1)
+        return is_weighted ? RUN(1, true, false) : RUN(1, false, false);
+    if (recipe->rule.kind == VMB_RULE_XOR)
+        return is_weighted ? RUN(2, true, true) : RUN(2, false, true);
+    if (terms == 2)
+        return is_weighted ? RUN(2, true, false) : RUN(2, false, false);
+    return RUN(3, true, false);
 }
 
 VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t first,
@@ -114,13 +118,15 @@ VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t 
 {
     uint64_t difference = 0;
     for (const uint64_t end = first + count; first < end;) {
-        const struct vmb_word_block block = vmb_word_block(recipe, first / VMB_BLOCK_WORDS);
         const uint64_t block_end = vmb_min(end, (first / VMB_BLOCK_WORDS + 1) * VMB_BLOCK_WORDS);
+        const struct vmb_strand pair[2] = {vmb_strand_of(recipe, first),
+                                           vmb_strand_of(recipe, first ^ 1)};
         const size_t vectors = (block_end - first) / VECTOR_WORDS;
-        difference |= run_block(recipe, &block, first, vectors, memory, access);
+        difference |= run_block(recipe, pair, first, vectors, memory, access);
         memory += vectors * VECTOR_BYTES;
-        for (first += vectors * VECTOR_WORDS; first < block_end; first++, memory += 8) {
-            const uint64_t word = vmb_word(recipe, &block, first);
+        first += vectors * VECTOR_WORDS;
+        for (int i = 0; first < block_end; i++, first++, memory += 8) {
+            const uint64_t word = vmb_word(recipe, &pair[i % 2], first);
             if (access != COMPARE)
                 memcpy(memory, &word, sizeof word);
             else

@@ -19,7 +19,7 @@ static inline __device__ uint64_t thread_total(void)
 }
 
 /* A team takes one block of the pattern at a time, so that its accesses coalesce and each thread
- * works out the block's roles once for many words. */
+ * works out one strand for many words. */
 static inline __device__ uint64_t first_index(uint64_t first)
 {
     const uint64_t block = first / VMB_BLOCK_WORDS + thread_number() / VMB_KERNEL_TEAM;
@@ -30,12 +30,12 @@ __global__ void vmb_fill_kernel(const struct vmb_word_task task)
 {
     for (uint64_t start = first_index(task.first); start < task.first + task.count;
          start += thread_total() * WORDS_PER_THREAD) {
-        const struct vmb_word_block block = vmb_word_block(&task.recipe, start / VMB_BLOCK_WORDS);
+        const struct vmb_strand strand = vmb_strand_of(&task.recipe, start);
         for (unsigned i = 0; i < WORDS_PER_THREAD; i++) {
             /* Before the first word, `place` wraps around and so is out of range too. */
             const uint64_t index = start + i * VMB_KERNEL_TEAM, place = index - task.first;
             if (place < task.count)
-                task.words[place] = vmb_word(&task.recipe, &block, index);
+                task.words[place] = vmb_word(&task.recipe, &strand, index);
         }
     }
 }
@@ -51,14 +51,14 @@ __global__ void vmb_compare_kernel(const struct vmb_word_task task)
             const uint64_t place = start + i * VMB_KERNEL_TEAM - task.first;
             found[i] = place < task.count ? task.words[place] : 0;
         }
-        const struct vmb_word_block block = vmb_word_block(&task.recipe, start / VMB_BLOCK_WORDS);
+        const struct vmb_strand strand = vmb_strand_of(&task.recipe, start);
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #pragma unroll /* keeps `found` in registers */
 #endif
         for (unsigned i = 0; i < WORDS_PER_THREAD; i++) {
             const uint64_t index = start + i * VMB_KERNEL_TEAM;
             if (index - task.first < task.count &&
-                found[i] != vmb_word(&task.recipe, &block, index) && wrong.count++ == 0)
+                found[i] != vmb_word(&task.recipe, &strand, index) && wrong.count++ == 0)
                 wrong.first = index;
         }
     }

@@ -1,0 +1,146 @@
+#include "passes.h"
+
+#include "base/sizes.h"
+#include "synchronize.h"
+
+static uint64_t count_rounds(const struct rma_instance *rma, int origins)
+{
+    const uint64_t fewest = rma->operation->fewest_rounds(rma->context->item, origins);
+    return rma->is_past_loop ? rma->rounds : vmb_max(rma->rounds, fewest);
+}
+
+static uint64_t count_fresh_rounds(void *self, const struct vmb_timing *earlier)
+{
+    struct rma_instance *rma = self;
+    rma->is_past_loop = earlier[RMA_TIMED].iterations > 0;
+    const uint64_t rounds = count_rounds(rma, rma->context->comm->ranks - 1);
+    if (!rma->is_past_loop)
+        rma->first_rounds = rounds;
+    return rounds;
+}
+
+static void prepare_fresh(void *self, struct vmb_round data)
+{
+    rma_prepare(self, data, 0);
+}
+
+void rma_run_fresh(void *self, uint64_t iterations)
+{
+    const struct rma_instance *rma = self;
+    rma_open_access(&rma->transfer);
+    rma->operation->iterate(&rma->transfer, iterations);
+}
+
+/* Each side is checked as soon as the synchronization under test promises its data. A later unlock
+ * would hide a flush that does not complete. Either side's checks give the other's data time to
+ * move, so rounds take turns: the target goes first, or the origin overwrites its inputs. */
+void rma_verify_fresh(void *self)
+{
+    const struct rma_instance *rma = self;
+    const struct rma_transfer *transfer = &rma->transfer;
+    const struct vmb_comm *comm = rma->context->comm;
+    const bool overwrites = rma->is_past_loop || rma->round.data.number % 2 == 1;
+    const bool shows_window = transfer->sync == RMA_FLUSH && transfer->lock_type == MPI_LOCK_SHARED;
+    if (shows_window && !overwrites) {
+        rma_verify(rma);
+    } else {
+        rma_verify_origin(rma, overwrites);
+        if (!shows_window)
+            rma_close_access(transfer);
+        vmb_comm_barrier(comm);
+        rma_verify_target(rma);
+    }
+    if (shows_window) {
+        vmb_comm_barrier(comm);
+        rma_close_access(transfer);
+    }
+    rma_count_checked_calls(rma);
+}
+
+const struct vmb_pass rma_fresh_pass = {.enter = count_fresh_rounds,
+                                        .prepare = prepare_fresh,
+                                        .run = rma_run_fresh,
+                                        .verify = rma_verify_fresh};
+
+/* Under contention a fetched value depends on the order, so origins also take turns alone. */
+static void prepare_alone(void *self, struct vmb_round data)
+{
+    struct rma_instance *rma = self;
+    struct rma_transfer *transfer = &rma->transfer;
+    const uint64_t turn = data.number % (uint64_t)(rma->context->comm->ranks - 1);
+    rma->round = (struct rma_round){.item = rma->context->item, .data = data, .origins = 1};
+    if (transfer->is_origin && turn != (uint64_t)transfer->rank)
+        transfer->slots = 0; /* it still takes part in the synchronization */
+    rma_fill_buffers(rma);
+}
+
+static uint64_t count_alone_rounds(void *self, const struct vmb_timing *earlier)
+{
+    (void)earlier;
+    return count_rounds(self, 1);
+}
+
+static void verify_alone(void *self)
+{
+    struct rma_instance *rma = self;
+    rma_verify_fresh(rma);
+    rma->transfer.slots = rma_slots(rma->context);
+}
+
+const struct vmb_pass rma_alone_pass = {.enter = count_alone_rounds,
+                                        .prepare = prepare_alone,
+                                        .run = rma_run_fresh,
+                                        .verify = verify_alone};
+
+static void prepare_loop(void *self, struct vmb_round data)
+{
+    struct rma_instance *rma = self;
+    const struct vmb_context *context = rma->context;
+    const uint64_t longest = rma_longest_batch(context->item, context->comm->ranks - 1);
+    /* One more for the untimed call that leads a batch in. */
+    const uint64_t calls = vmb_most_iterations(context->settings, context->item->size) + 1;
+    const bool is_cut = context->settings->check.enabled && longest > 0;
+    rma_prepare(rma, data, is_cut ? vmb_min(calls, longest) : calls);
+}
+
+static void begin_batches(void *self)
+{
+    const struct rma_instance *rma = self;
+    rma_open_access(&rma->transfer);
+}
+
+static void run_batch(void *self, uint64_t iterations)
+{
+    struct rma_instance *rma = self;
+    rma->round.calls += iterations;
+    rma->operation->iterate(&rma->transfer, iterations);
+}
+
+static void end_batches(void *self)
+{
+    const struct rma_instance *rma = self;
+    rma_close_access(&rma->transfer);
+    /* A passive target serves the origins from inside this call. Intel MPI's allreduce polls so
+     * rarely that waiting in it makes a put take up to 30 times as long. */
+    vmb_comm_wait_at(rma->context->comm, rma->context->comm->ranks - 1);
+}
+
+static void verify_loop(void *self)
+{
+    struct rma_instance *rma = self;
+    const enum vmb_op op = rma->context->item->op;
+    if ((op == VMB_OP_LXOR || op == VMB_OP_BXOR) && rma->round.calls % 2 == 0) {
+        begin_batches(rma); /* an even number would leave no trace */
+        run_batch(rma, 1);
+        end_batches(rma);
+    }
+    rma_verify(rma);
+    rma_count_checked_calls(rma);
+}
+
+const struct vmb_pass rma_timed_pass = {.clock = VMB_TIME_BATCHES,
+                                        .prepare = prepare_loop,
+                                        .begin = begin_batches,
+                                        .run = run_batch,
+                                        .end = end_batches,
+                                        .verify = verify_loop};
