@@ -40,6 +40,15 @@ def checked_allreduce(machine: Machine) -> Iterator[Ratio]:
     yield Ratio("osu_allreduce: wall time with -c / without", median(ratios), highest=2)
 
 
+def checked_bandwidth(machine: Machine) -> Iterator[Ratio]:
+    command = "osu_bw -m 1M:1M"
+    ratios = [
+        last_row(machine.launch(f"{command} -c")) / last_row(machine.launch(command))
+        for _ in range(3 * machine.launches)
+    ]
+    yield Ratio("osu_bw at 1 MiB: figure with -c / without", median(ratios), 0.9, 1.1)
+
+
 def pattern_speed(machine: Machine) -> Iterator[Ratio]:
     for line in machine.launch("pattern_speed", ranks=1).stdout.splitlines()[:-1]:
         datatype, kind, fill, check = line.split()
@@ -70,6 +79,7 @@ MEASURES: dict[str, Callable[[Machine], Iterator[Ratio]]] = {
     "latency": reported_latency,
     "main": main_command,
     "allreduce": checked_allreduce,
+    "bandwidth": checked_bandwidth,
     "patterns": pattern_speed,
     "growth": growth,
     "imb": intel_peers,

@@ -5,13 +5,62 @@
  *   stale     the data of the first call that was struck, again and again
  *   short     the last element is left out
  *   scribble  the message is right, but one bit of the send buffer changes
+ *   hasty     the send is complete at once, though it has not read its buffer. A persistent one
+ *             must be started by MPI_Startall
+ *   one_comm  (not MPI_Send_init) every communicator is MPI_COMM_WORLD
+ *   tag_bits  (not MPI_Send_init) the tag keeps its low `amount` bits
  * In MPI_Recv, MPI_Irecv and MPI_Recv_init:
  *   drop      the message never reaches the buffer
  *   stray     one bit changes `amount` bytes into the buffer: in a hole, or past the end
  *   underrun  one bit changes just before the buffer
+ *   any_tag, any_source  the receive ignores that argument
+ *   pad       (MPI_Recv) the part of the buffer that the message does not fill is zeroed
+ *   full      (MPI_Recv) the status has the count that was posted
+ *   tardy     (MPI_Recv) the data lands only in the next MPI_Send
  *   overtake  (MPI_Irecv) this receive is posted after the next
  *   source, tag, count  (MPI_Recv) that part of the status is wrong */
 #include "fault.h"
+
+#include <string.h>
+
+#define MOST_HASTY_REQUESTS 64
+
+/* The real sends behind idle persistent requests. */
+static struct hasty_send {
+    MPI_Request request;
+    const void *buffer;
+    int count, dest, tag;
+    MPI_Datatype type;
+    MPI_Comm comm;
+} hasty[MOST_HASTY_REQUESTS];
+
+static struct {
+    void *from, *to;
+    size_t bytes;
+} tardy;
+
+static int send_unwatched(struct hasty_send send)
+{
+    MPI_Request request;
+    PMPI_Isend(send.buffer, send.count, send.type, send.dest, send.tag, send.comm, &request);
+    return PMPI_Request_free(&request);
+}
+
+static void harm_address(struct fault fault, int *tag, MPI_Comm *comm)
+{
+    if (fault_is(fault, "one_comm"))
+        *comm = MPI_COMM_WORLD;
+    if (fault_is(fault, "tag_bits"))
+        *tag &= (1 << fault.amount) - 1;
+}
+
+static void harm_match(struct fault fault, int *source, int *tag)
+{
+    if (fault_is(fault, "any_source"))
+        *source = MPI_ANY_SOURCE;
+    if (fault_is(fault, "any_tag"))
+        *tag = MPI_ANY_TAG;
+}
 
 static const void *harm_send(struct fault fault, const void *buffer, int *count, MPI_Datatype type)
 {
@@ -41,6 +90,13 @@ int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int ta
 {
     const struct fault fault = fault_begin("MPI_Send");
     buf = harm_send(fault, buf, &count, datatype);
+    harm_address(fault, &tag, &comm);
+    if (tardy.to)
+        memcpy(tardy.to, tardy.from, tardy.bytes);
+    tardy.to = NULL;
+    if (fault_is(fault, "hasty"))
+        return send_unwatched(
+            (struct hasty_send){MPI_REQUEST_NULL, buf, count, dest, tag, datatype, comm});
     return fault_end(fault, PMPI_Send(buf, count, datatype, dest, tag, comm));
 }
 
@@ -49,6 +105,10 @@ int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int t
 {
     const struct fault fault = fault_begin("MPI_Isend");
     buf = harm_send(fault, buf, &count, datatype);
+    harm_address(fault, &tag, &comm);
+    *request = MPI_REQUEST_NULL;
+    if (fault_is(fault, "hasty"))
+        return send_unwatched((struct hasty_send){*request, buf, count, dest, tag, datatype, comm});
     return fault_end(fault, PMPI_Isend(buf, count, datatype, dest, tag, comm, request));
 }
 
@@ -57,7 +117,34 @@ int MPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, i
 {
     const struct fault fault = fault_begin("MPI_Send_init");
     buf = harm_send(fault, buf, &count, datatype);
-    return fault_end(fault, PMPI_Send_init(buf, count, datatype, dest, tag, comm, request));
+    if (!fault_is(fault, "hasty"))
+        return fault_end(fault, PMPI_Send_init(buf, count, datatype, dest, tag, comm, request));
+    PMPI_Send_init(buf, 0, datatype, MPI_PROC_NULL, tag, comm, request);
+    hasty[tag % MOST_HASTY_REQUESTS] =
+        (struct hasty_send){*request, buf, count, dest, tag, datatype, comm};
+    return MPI_SUCCESS;
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libraries differ in them
+int MPI_Startall(int count, MPI_Request requests[])
+{
+    for (int i = 0; i < count; i++) {
+        for (struct hasty_send *send = hasty; send < hasty + MOST_HASTY_REQUESTS; send++) {
+            if (send->buffer && send->request == requests[i])
+                send_unwatched(*send);
+        }
+    }
+    return PMPI_Startall(count, requests);
+}
+
+/* A later request may get the same handle. */
+int MPI_Request_free(MPI_Request *request)
+{
+    for (struct hasty_send *send = hasty; send < hasty + MOST_HASTY_REQUESTS; send++) {
+        if (send->request == *request)
+            send->buffer = NULL;
+    }
+    return PMPI_Request_free(request);
 }
 
 int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
@@ -65,8 +152,18 @@ int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, M
 {
     const struct fault fault = fault_begin("MPI_Recv");
     buf = harm_receive(fault, buf, count, datatype);
+    harm_match(fault, &source, &tag);
+    if (fault_is(fault, "tardy")) {
+        tardy.bytes = fault_extent(count, datatype);
+        tardy.to = buf;
+        buf = tardy.from = fault_copy(buf, tardy.bytes);
+    }
+    if (fault_is(fault, "pad"))
+        memset(buf, 0, fault_extent(count, datatype));
     const int code = PMPI_Recv(buf, count, datatype, source, tag, comm, status);
     if (status != MPI_STATUS_IGNORE) {
+        if (fault_is(fault, "full"))
+            PMPI_Status_set_elements(status, datatype, count);
         status->MPI_SOURCE += fault_is(fault, "source");
         status->MPI_TAG += fault_is(fault, "tag");
         if (fault_is(fault, "count"))
@@ -87,6 +184,7 @@ int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, 
         return MPI_SUCCESS;
     }
     buf = harm_receive(fault, buf, count, datatype);
+    harm_match(fault, &source, &tag);
     const int code = PMPI_Irecv(buf, count, datatype, source, tag, comm, request);
     if (held_request)
         PMPI_Irecv(held_buffer, count, datatype, source, tag, comm, held_request);
@@ -99,5 +197,6 @@ int MPI_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int t
 {
     const struct fault fault = fault_begin("MPI_Recv_init");
     buf = harm_receive(fault, buf, count, datatype);
+    harm_match(fault, &source, &tag);
     return fault_end(fault, PMPI_Recv_init(buf, count, datatype, source, tag, comm, request));
 }

@@ -25,16 +25,36 @@ caught_in() {
 }
 
 @test "every message is checked, on both sides, warm-up and -u included" {
+    # Ten round trips, three more that reuse the buffers, and four messages among decoys.
+    expect_valid 2 osu_latency -m 100:100 -i 4 -x 1 -u 1
+    [ "$(results '.[0] | [.checked_calls, .checked_bytes]')" = "[17,$((17 * 100 * 4))]" ]
+}
+
+@test "timed windows count as checked only if nothing hid a message" {
+    local before=$(((10 + 3) * 3 + 4))
     expect_valid 2 osu_bibw -m 100:100 -W 3 -i 4 -x 1 -u 1
-    [ "$(results '.[0] | [.checked_calls, .checked_bytes]')" = "[30,$((30 * 100 * 4))]" ]
+    [ "$(results '.[0] | [.iterations, .checked_calls]')" = "[4,$before]" ]
+    expect_valid 2 osu_bibw -m 100:100 -W 3 -i 4 -x 1 -u 1 -b multiple
+    [ "$(results '.[0].checked_calls')" = $((before + 5 * 3)) ]
+    expect_valid 2 osu_bibw -m 100:100 -W 3 -i 40 -x 0 -b multiple
+    [ "$(results '.[0].checked_calls')" -lt $((2 * 40 * 3)) ]
+}
+
+@test "timed windows have the buffers of -b, and all that those define is checked" {
+    # Two checked windows, three that reuse their buffers and four single receives come first.
+    local timed=call=MPI_Irecv,from=$((5 * 2 + 4 + 1)) case=(osu_bw -m 8:8 -W 2 -i 2 -x 0)
+    caught_in "receive buffer of window slot 0" "drop,$timed" "${case[@]}" -b multiple
+    caught_in "guard bytes before the receive buffer," "underrun,$timed,every=3" "${case[@]}"
+    launch_with_fault "drop,$timed" 2 "${case[@]}" -c
+    [ "$status" -eq 0 ]
 }
 
 @test "pairs: all of them, some of them, and a rank left over" {
     expect_valid 4 osu_multi_lat -m 64:64 "${FEW[@]}"
-    [ "$(results '.[0] | [.pairs, .checked_bytes]')" = "[2,$((3 * 64 * 8))]" ]
+    [ "$(results '.[0] | [.pairs, .checked_bytes]')" = "[2,$((10 * 64 * 8))]" ]
     expect_valid 5 osu_mbw_mr -m 64:64 -W 2 -p 1 "${FEW[@]}"
     [ "${lines[1]}" = "# [ pairs: 1 ] [ window size: 2 ]" ]
-    [ "$(results '.[0].checked_bytes')" = $((3 * 64 * 4)) ]
+    [ "$(results '.[0].checked_bytes')" = $(((6 * 4 + 4 * 2 + 3) * 64)) ]
     expect_caught flip,call=MPI_Isend,rank=1 4 osu_mbw_mr -c -m 64:64 -W 2 "${FEW[@]}"
     [[ $stderr == *"rank 3, "* ]]
 }
@@ -78,7 +98,7 @@ caught_in() {
 }
 
 @test "a persistent request that keeps its first data, or misses its buffer, fails" {
-    caught_in "round 1" stale,call=MPI_Send_init osu_latency_persistent -m 8:8 "${FEW[@]}"
+    caught_in "receive buffer, round" stale,call=MPI_Send_init osu_latency_persistent -m 8:8 "${FEW[@]}"
     caught_in "slot 2" drop,call=MPI_Recv_init,at=3 osu_bw_persistent -m 8:8 -W 4 "${FEW[@]}"
     caught_in "slot 3" flip,call=MPI_Send_init,at=4 osu_bibw_persistent -m 8:8 -W 4 "${FEW[@]}"
 }
@@ -93,6 +113,42 @@ caught_in() {
     local part
     for part in source tag count; do
         caught_in "$part in the status" "$part,call=MPI_Recv,at=2" osu_latency -m 8:8 "${FEW[@]}"
+    done
+}
+
+@test "a send that is complete before it has read its buffer fails" {
+    local large=(-m 1M:1M "${FEW[@]}") text="used as soon as MPI allows" rank
+    for rank in 0 1; do
+        caught_in "$text" "hasty,call=MPI_Send,rank=$rank" osu_latency "${large[@]}"
+        caught_in "$text" "hasty,call=MPI_Isend,rank=$rank" osu_bibw -W 2 "${large[@]}"
+    done
+    caught_in "$text" hasty,call=MPI_Isend osu_bw -W 2 "${large[@]}"
+    caught_in "$text" hasty,call=MPI_Send_init osu_bw_persistent -W 2 "${large[@]}"
+}
+
+@test "a receive that is complete before its data has landed fails" {
+    caught_in "used as soon as MPI allows" tardy,call=MPI_Recv,rank=1 osu_latency -m 8:8 "${FEW[@]}"
+}
+
+@test "a receive that ignores its tag, source or communicator fails, and does not hang" {
+    local form size
+    for form in Recv:osu_latency Irecv:osu_bw Recv_init:osu_latency_persistent; do
+        for size in 1 1M; do
+            local case=("${form#*:}" -m "$size:$size" -i 1 -x 0 --timeout 20)
+            caught_in "took another message" "any_tag,call=MPI_${form%:*}" "${case[@]}"
+            caught_in "has source 1 and tag 5" "any_source,call=MPI_${form%:*},rank=1" "${case[@]}"
+        done
+    done
+    caught_in "has source 0 and tag 5" any_source,call=MPI_Irecv,rank=0 osu_bibw -m 8:8 "${FEW[@]}"
+    caught_in "another communicator" one_comm osu_latency -m 1M:1M "${FEW[@]}"
+    caught_in "took another message" tag_bits,amount=16 osu_bw -m 8:8 "${FEW[@]}"
+}
+
+@test "a receive that is larger than its message keeps the rest, and tells the count" {
+    local size
+    for size in 1 100000; do
+        caught_in "past the end of its message" pad,call=MPI_Recv osu_latency -m $size:$size "${FEW[@]}"
+        caught_in "count in the status" full,call=MPI_Recv osu_latency -m $size:$size "${FEW[@]}"
     done
 }
 

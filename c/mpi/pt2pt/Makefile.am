@@ -1,5 +1,6 @@
 noinst_LIBRARIES = libpt2pt.a
-libpt2pt_a_SOURCES = check.c family.c instance.c instance.h programs.c pt2pt.h traffic.c
+libpt2pt_a_SOURCES = \
+	check.c family.c instance.c instance.h matching.c programs.c pt2pt.h reuse.c traffic.c
 
 programs = \
 	osu_bibw osu_bibw_persistent osu_bw osu_bw_persistent osu_latency osu_latency_persistent \

@@ -21,6 +21,8 @@ void pt2pt_prepare(void *self, struct vmb_round round)
 {
     struct pt2pt_instance *pair = self;
     pair->round = round;
+    pair->iterations = 0;
+    pair->has_checked_received = pair->has_overwritten_sent = false;
     for (int slot = 0; slot < pair->out.buffer_count; slot++) {
         const struct vmb_pattern data = message_from(pair, pair->context->comm->rank, slot);
         vmb_fill(vmb_whole(&pair->out.buffer[slot], pair->context->item->type), &data);
@@ -28,9 +30,26 @@ void pt2pt_prepare(void *self, struct vmb_round round)
     for (int slot = 0; slot < pair->in.buffer_count; slot++) {
         const struct vmb_pattern poison = vmb_poison_for(message_from(pair, pair->peer, slot));
         vmb_fill(vmb_whole(&pair->in.buffer[slot], pair->context->item->type), &poison);
-        pair->in.status[slot].MPI_SOURCE = pair->in.status[slot].MPI_TAG = -1;
     }
+    for (int slot = 0; slot < pair->in.slots; slot++)
+        pair->in.status[slot].MPI_SOURCE = pair->in.status[slot].MPI_TAG = -1;
     pair->reply = (unsigned char)(pair->leads ? ~reply_of_round(pair) : reply_of_round(pair));
+}
+
+static struct vmb_pattern in_send_buffer(const struct pt2pt_instance *pair, int slot)
+{
+    const struct vmb_pattern data = message_from(pair, pair->context->comm->rank, slot);
+    return pair->has_overwritten_sent ? vmb_poison_for(data) : data;
+}
+
+/* The last message is the likeliest to be still on its way. */
+void pt2pt_overwrite_sent(struct pt2pt_instance *pair)
+{
+    pair->has_overwritten_sent = true;
+    for (int slot = pair->out.buffer_count - 1; slot >= 0; slot--) {
+        const struct vmb_pattern poison = in_send_buffer(pair, slot);
+        vmb_fill(vmb_whole(&pair->out.buffer[slot], pair->context->item->type), &poison);
+    }
 }
 
 static int64_t received_count(const struct pt2pt_instance *pair, const MPI_Status *status)
@@ -47,48 +66,126 @@ static int64_t received_count(const struct pt2pt_instance *pair, const MPI_Statu
     return count;
 }
 
-static bool check_status(const struct pt2pt_instance *pair, int slot)
+static bool check_status(const struct pt2pt_instance *pair, int slot, uint64_t sent)
 {
     const MPI_Status *status = &pair->in.status[slot];
     struct vmb_verdict *verdict = pair->context->verdict;
     return vmb_check_number(verdict, "source in the status", pair->peer, status->MPI_SOURCE) &&
            vmb_check_number(verdict, "tag in the status", pt2pt_tag(pair, slot), status->MPI_TAG) &&
-           vmb_check_number(verdict, "count in the status", (int64_t)pair->message.count,
+           vmb_check_number(verdict, "count in the status", (int64_t)sent,
                             received_count(pair, status));
 }
 
-static bool check_buffer(const struct pt2pt_instance *pair, const struct pt2pt_messages *messages,
-                         int slot)
+struct buffer_name {
+    char chars[128];
+};
+
+static struct buffer_name name_of(const struct pt2pt_instance *pair,
+                                  const struct pt2pt_messages *messages, int slot)
 {
     const bool received = messages == &pair->in;
-    const struct vmb_buffer *buffer = &messages->buffer[slot];
-    const struct vmb_pattern data =
-        message_from(pair, received ? pair->peer : pair->context->comm->rank, slot);
+    char place[32] = "";
+    struct buffer_name name;
+    if (messages->buffer_count > 1)
+        snprintf(place, sizeof place, " of window slot %d", slot);
+    snprintf(name.chars, sizeof name.chars, "%s buffer%s%s", received ? "receive" : "send", place,
+             received && pair->moments ? ", with both buffers used as soon as MPI allows" : "");
+    return name;
+}
+
+/* Receives that share a buffer overlap, and MPI does not say what that leaves in it. */
+static bool receives_overlap(const struct pt2pt_instance *pair)
+{
+    return pair->in.buffer_count < pair->in.slots;
+}
+
+static bool check_receive_buffer(const struct pt2pt_instance *pair, int slot)
+{
+    const struct vmb_buffer *buffer = &pair->in.buffer[slot];
+    const struct vmb_pattern data = message_from(pair, pair->peer, slot);
     const struct vmb_pattern poison = vmb_poison_for(data);
-    char what[64];
-    snprintf(what, sizeof what, messages->slots > 1 ? "%s buffer of window slot %d" : "%s buffer",
-             received ? "receive" : "send", slot);
+    const struct buffer_name name = name_of(pair, &pair->in, slot);
     vmb_activity_progress();
-    return vmb_check_with_holes(vmb_whole(buffer, pair->context->item->type), &data,
-                                received ? pair->message.layout : NULL, &poison, what,
-                                pair->context->verdict) &&
-           vmb_check_guards(buffer, what, pair->context->verdict);
+    return (receives_overlap(pair) ||
+            vmb_check_with_holes(vmb_whole(buffer, data.type), &data, pair->message.layout, &poison,
+                                 name.chars, pair->context->verdict)) &&
+           vmb_check_guards(buffer, name.chars, pair->context->verdict);
+}
+
+static bool check_send_buffer(const struct pt2pt_instance *pair, int slot)
+{
+    const struct vmb_buffer *buffer = &pair->out.buffer[slot];
+    const struct vmb_pattern data = in_send_buffer(pair, slot);
+    const struct buffer_name name = name_of(pair, &pair->out, slot);
+    vmb_activity_progress();
+    return vmb_check(vmb_whole(buffer, data.type), &data, name.chars, pair->context->verdict) &&
+           vmb_check_guards(buffer, name.chars, pair->context->verdict);
+}
+
+/* `sent` counts plain elements, since a derived type is one element and so comes whole or not. */
+static bool check_partly_filled(const struct pt2pt_instance *pair, uint64_t sent)
+{
+    const struct vmb_buffer *buffer = pair->in.buffer;
+    const struct vmb_pattern data = message_from(pair, pair->peer, 0);
+    const struct vmb_pattern poison = vmb_poison_for(data);
+    const struct vmb_region head = {.buffer = buffer, .count = sent};
+    const struct vmb_region rest = {buffer, sent * data.type->size, sent,
+                                    vmb_whole(buffer, data.type).count - sent};
+    struct vmb_verdict *verdict = pair->context->verdict;
+    return vmb_check(head, &data, "receive buffer that is larger than its message", verdict) &&
+           vmb_check(rest, &poison, "receive buffer past the end of its message", verdict) &&
+           vmb_check_guards(buffer, "receive buffer", verdict);
+}
+
+static bool has_failed(const struct pt2pt_instance *pair)
+{
+    return pair->context->verdict->outcome == VMB_FAILED;
+}
+
+static void blame_round(const struct pt2pt_instance *pair)
+{
+    pair->context->verdict->mismatch.round = pair->round.number;
+}
+
+void pt2pt_check_received(struct pt2pt_instance *pair)
+{
+    if (has_failed(pair) || pair->has_checked_received)
+        return;
+    pair->has_checked_received = true;
+    bool is_right = true;
+    for (int slot = 0; is_right && slot < pair->in.slots; slot++)
+        is_right = (slot >= pair->in.buffer_count || check_receive_buffer(pair, slot)) &&
+                   check_status(pair, slot, pair->message.count);
+    if (!is_right)
+        blame_round(pair);
+}
+
+void pt2pt_check_one_received(struct pt2pt_instance *pair, uint64_t sent)
+{
+    if (has_failed(pair) || sent == pair->message.count) {
+        pt2pt_check_received(pair);
+        return;
+    }
+    pair->has_checked_received = true;
+    if (!check_partly_filled(pair, sent) || !check_status(pair, 0, sent))
+        blame_round(pair);
 }
 
 void pt2pt_verify(void *self)
 {
-    const struct pt2pt_instance *pair = self;
-    bool is_right = pair->context->verdict->outcome != VMB_FAILED;
-    if (pair->peer == MPI_PROC_NULL || !is_right)
+    struct pt2pt_instance *pair = self;
+    if (pair->peer == MPI_PROC_NULL || has_failed(pair))
         return;
-    for (int slot = 0; is_right && slot < pair->in.slots; slot++)
-        is_right = check_buffer(pair, &pair->in, slot) && check_status(pair, slot);
-    for (int slot = 0; is_right && slot < pair->out.slots; slot++)
-        is_right = check_buffer(pair, &pair->out, slot);
-    if (is_right && pair->operation->is_one_way)
+    /* In a longer batch, each window hides what the one before it did. */
+    if (pair->iterations == 1 && pair->out.buffer_count == pair->out.slots)
+        pair->context->verdict->checked_calls += (uint64_t)pair->out.slots;
+    pt2pt_check_received(pair);
+    bool is_right = !has_failed(pair);
+    for (int slot = 0; is_right && slot < pair->out.buffer_count; slot++)
+        is_right = check_send_buffer(pair, slot);
+    if (is_right && pair->has_reply)
         is_right = vmb_check_number(pair->context->verdict, "one-byte reply", reply_of_round(pair),
                                     pair->reply);
     if (!is_right)
-        pair->context->verdict->mismatch.round = pair->round.number;
-    pair->context->verdict->checked_calls += (uint64_t)pair->out.slots;
+        blame_round(pair);
 }

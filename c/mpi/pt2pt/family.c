@@ -14,8 +14,7 @@ const struct vmb_dimension pt2pt_window_dimension = {.field = "window_size",
 
 static const struct vmb_option options[] = {
     {'b', "buffer-num", VMB_REQUIRED, "single|multiple", "single", NULL, AT(buffer_per_slot), 0,
-     "Whether the messages of a window share one buffer or each have their own, as they always "
-     "do with -c."},
+     "Whether the timed messages of a window share one buffer or each have their own."},
     {'p', "num-pairs", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(pairs), PT2PT_HAS_RATE,
      "Use only this many pairs of ranks, and leave the others idle."},
     {'R', "print-rate", VMB_REQUIRED, "0|1", "1", NULL, AT(prints_rate), PT2PT_HAS_RATE,

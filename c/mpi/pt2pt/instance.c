@@ -10,6 +10,13 @@ enum buffer_kind {
     IN
 };
 
+enum pass {
+    PASS_EACH_MESSAGE,
+    PASS_REUSE,
+    PASS_MATCHING,
+    PASS_BATCHES,
+};
+
 static int window_of(const struct vmb_case *item)
 {
     return vmb_case_has(item, &pt2pt_window_dimension)
@@ -35,12 +42,15 @@ static struct pt2pt_instance outline(const struct pt2pt_settings *settings,
                                   .peer = MPI_PROC_NULL,
                                   .leads = rank < pairs,
                                   .is_persistent = context->program->features & PT2PT_IS_PERSISTENT,
+                                  .has_window = context->program->features & VMB_HAS_WINDOW,
+                                  .times_buffer_per_slot = settings->buffer_per_slot,
                                   .prints_rate = settings->prints_rate};
     if (!pair.leads && (rank < second_half || rank >= second_half + pairs))
         return pair;
     const int window = window_of(context->item);
     const bool both_ways = !pair.operation->is_one_way;
     const bool buffer_per_slot = settings->buffer_per_slot || context->settings->check.enabled;
+    pair.has_reply = !both_ways;
     pair.peer = pair.leads ? rank + second_half : rank - second_half;
     pair.out = messages_of(both_ways || pair.leads ? window : 0, buffer_per_slot);
     pair.in = messages_of(both_ways || !pair.leads ? window : 0, buffer_per_slot);
@@ -67,11 +77,54 @@ static void equip(struct pt2pt_messages *messages, struct vmb_buffer *buffers, u
 }
 
 /* A rank that checks makes no progress for its peer, who may still be timing. */
-static void wait_for_peer(void *self, struct vmb_span span)
+static void wait_for_peer(void *self)
 {
     const struct pt2pt_instance *pair = self;
-    (void)span;
     vmb_comm_barrier(pair->context->comm);
+}
+
+static void wait_after_call(void *self, struct vmb_span span)
+{
+    (void)span;
+    wait_for_peer(self);
+}
+
+/* The checked rounds before this had a buffer for each slot, which costs bandwidth. */
+static uint64_t take_buffers_as_asked(void *self, const struct vmb_timing *earlier)
+{
+    struct pt2pt_instance *pair = self;
+    (void)earlier;
+    if (pair->times_buffer_per_slot)
+        return 1;
+    pt2pt_free_requests(pair);
+    pair->out.buffer_count = pair->out.slots > 0;
+    pair->in.buffer_count = pair->in.slots > 0;
+    pt2pt_create_requests(pair);
+    return 1;
+}
+
+static const struct vmb_pass unchecked_batches = {
+    .clock = VMB_TIME_BATCHES, .prepare = pt2pt_prepare, .run = pt2pt_run};
+
+static const struct vmb_pass checked_batches = {.clock = VMB_TIME_BATCHES,
+                                                .enter = take_buffers_as_asked,
+                                                .prepare = pt2pt_prepare,
+                                                .run = pt2pt_run,
+                                                .end = wait_for_peer,
+                                                .verify = pt2pt_verify};
+
+/* Timed even where it gives no figure, so that -i, -x and --time-limit set its length. */
+static const struct vmb_pass each_message = {.clock = VMB_TIME_EACH_CALL,
+                                             .prepare = pt2pt_prepare,
+                                             .run = pt2pt_run,
+                                             .complete = wait_after_call,
+                                             .verify = pt2pt_verify};
+
+static const struct vmb_pass *batches_of(const struct pt2pt_instance *pair)
+{
+    if (!pair->context->settings->check.enabled)
+        return &unchecked_batches;
+    return pair->has_window ? &checked_batches : NULL;
 }
 
 static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
@@ -79,9 +132,9 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
     const struct pt2pt_instance *pair = self;
     const struct vmb_case *item = pair->context->item;
     const unsigned features = pair->context->program->features;
-    result->timing = timings[0];
+    result->timing = timings[batches_of(pair) ? PASS_BATCHES : PASS_EACH_MESSAGE];
     result->payload = pair->message.payload;
-    if (!(features & VMB_HAS_WINDOW)) {
+    if (!pair->has_window) {
         result->operations_per_iteration = 2;
         return;
     }
@@ -102,7 +155,7 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
 static void destroy(void *self)
 {
     struct pt2pt_instance *pair = self;
-    if (pair->is_persistent && pair->out.request)
+    if (pair->out.request)
         pt2pt_free_requests(pair);
     free(pair->out.request);
     free(pair->out.status);
@@ -113,19 +166,15 @@ static void destroy(void *self)
 
 void pt2pt_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
 {
-    static const struct vmb_pass unchecked = {
-        .clock = VMB_TIME_BATCHES, .prepare = pt2pt_prepare, .run = pt2pt_run};
-    static const struct vmb_pass checked = {.clock = VMB_TIME_EACH_CALL,
-                                            .prepare = pt2pt_prepare,
-                                            .run = pt2pt_run,
-                                            .complete = wait_for_peer,
-                                            .verify = pt2pt_verify};
     const struct vmb_case *item = context->item;
     struct pt2pt_instance *pair = vmb_allocate(1, sizeof *pair);
     *pair = outline(self, context);
     *instance = (struct vmb_instance){
         .self = pair,
-        .pass = {context->settings->check.enabled ? &checked : &unchecked},
+        .pass = {[PASS_EACH_MESSAGE] = context->settings->check.enabled ? &each_message : NULL,
+                 [PASS_REUSE] = &pt2pt_reuse_pass,
+                 [PASS_MATCHING] = &pt2pt_matching_pass,
+                 [PASS_BATCHES] = batches_of(pair)},
         .timing_ranks = (int)vmb_case_get(item, &pt2pt_pairs_dimension),
         .skipped =
             vmb_message_open(&pair->message, &context->settings->derived, item->type, item->count),

@@ -17,6 +17,13 @@ struct pt2pt_messages {
     MPI_Status *status;
 };
 
+/* What a round does at the moments from which MPI guarantees something. */
+struct pt2pt_moments {
+    void (*before_receiving)(struct pt2pt_instance *pair);
+    void (*after_receiving)(struct pt2pt_instance *pair);
+    void (*after_sending)(struct pt2pt_instance *pair);
+};
+
 struct pt2pt_instance {
     const struct vmb_context *context;
     const struct pt2pt_operation *operation;
@@ -24,10 +31,17 @@ struct pt2pt_instance {
     struct vmb_message message;
     int peer;   /* MPI_PROC_NULL on a rank without a pair, which has no slots */
     bool leads; /* sends first, and holds the clock */
-    bool is_persistent, prints_rate;
+    bool is_persistent, has_window, has_reply, prints_rate;
+    bool times_buffer_per_slot; /* -b multiple */
+    int first_tag;
     struct pt2pt_messages out, in;
     unsigned char reply;
+    const struct pt2pt_moments *moments; /* NULL in timed passes */
+    uint64_t turn;                       /* the rounds so far in an untimed pass */
+
     struct vmb_round round;
+    uint64_t iterations; /* in this round, like the next two */
+    bool has_checked_received, has_overwritten_sent;
 };
 
 static inline struct vmb_buffer *pt2pt_buffer(const struct pt2pt_messages *messages, int slot)
@@ -39,18 +53,34 @@ static inline struct vmb_buffer *pt2pt_buffer(const struct pt2pt_messages *messa
  * programs use one tag, and so check that messages do not overtake each other. */
 static inline int pt2pt_tag(const struct pt2pt_instance *pair, int slot)
 {
-    return pair->is_persistent ? slot % PT2PT_REPLY_TAG : 0;
+    return pair->first_tag + (pair->is_persistent ? slot % PT2PT_REPLY_TAG : 0);
 }
 
 /* instance.c */
 struct vmb_needs pt2pt_needs(const void *self, const struct vmb_context *context);
 void pt2pt_create(void *self, const struct vmb_context *context, struct vmb_instance *instance);
 
-/* traffic.c. The first two are for persistent programs. */
+/* traffic.c. The first two do nothing unless the program is persistent. */
 void pt2pt_create_requests(struct pt2pt_instance *pair);
 void pt2pt_free_requests(struct pt2pt_instance *pair);
 void pt2pt_run(void *self, uint64_t iterations);
+/* One message, with the program's own calls. A blocking receive is all in the last. */
+void pt2pt_send(struct pt2pt_instance *pair);
+void pt2pt_post_receive(struct pt2pt_instance *pair);
+void pt2pt_complete_receive(struct pt2pt_instance *pair);
+/* The harness takes a probed message into the first receive buffer. */
+void pt2pt_discard(const struct pt2pt_instance *pair, const MPI_Status *probed, MPI_Comm comm);
+/* Gives the peer a head start. */
+void pt2pt_linger(void);
 
 /* check.c */
 void pt2pt_prepare(void *self, struct vmb_round round);
+void pt2pt_overwrite_sent(struct pt2pt_instance *pair);
+void pt2pt_check_received(struct pt2pt_instance *pair);
+/* For one slot, whose message had only `sent` of the datatype. */
+void pt2pt_check_one_received(struct pt2pt_instance *pair, uint64_t sent);
+/* All that the round has not checked yet. */
 void pt2pt_verify(void *self);
+
+/* reuse.c and matching.c. Both need a buffer for each slot. */
+extern const struct vmb_pass pt2pt_reuse_pass, pt2pt_matching_pass;

@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include <limits.h>
+#include <time.h>
 
 /* Calls `function` on the message of one slot. The arguments after the communicator follow. */
 #define WITH_COUNT(function, count, pair, messages, slot, ...)                                     \
@@ -19,8 +20,12 @@
     WITH_COUNT(function, (int)(pair)->message.count, pair, __VA_ARGS__)
 #endif
 
+#define AT_MOMENT(pair, moment) ((pair)->moments ? (pair)->moments->moment(pair) : (void)0)
+
 void pt2pt_create_requests(struct pt2pt_instance *pair)
 {
+    if (!pair->is_persistent)
+        return;
     for (int slot = 0; slot < pair->out.slots; slot++)
         ON_SLOT(MPI_Send_init, pair, &pair->out, slot, pair->comm, &pair->out.request[slot]);
     for (int slot = 0; slot < pair->in.slots; slot++)
@@ -29,34 +34,47 @@ void pt2pt_create_requests(struct pt2pt_instance *pair)
 
 void pt2pt_free_requests(struct pt2pt_instance *pair)
 {
+    if (!pair->is_persistent)
+        return;
     for (int slot = 0; slot < pair->out.slots; slot++)
         MPI_Request_free(&pair->out.request[slot]);
     for (int slot = 0; slot < pair->in.slots; slot++)
         MPI_Request_free(&pair->in.request[slot]);
 }
 
-static void start_and_wait(struct pt2pt_messages *messages)
-{
-    MPI_Start(messages->request);
-    MPI_Wait(messages->request, messages->status);
-}
-
 static void send_one(struct pt2pt_instance *pair)
 {
     vmb_stage_out(pair->out.buffer, 0, pair->message.span);
-    if (pair->is_persistent)
-        start_and_wait(&pair->out);
-    else
+    if (pair->is_persistent) {
+        MPI_Start(pair->out.request);
+        MPI_Wait(pair->out.request, pair->out.status);
+    } else {
         ON_SLOT(MPI_Send, pair, &pair->out, 0, pair->comm);
+    }
+    AT_MOMENT(pair, after_sending);
+}
+
+static void start_one_receive(struct pt2pt_instance *pair)
+{
+    AT_MOMENT(pair, before_receiving);
+    if (pair->is_persistent)
+        MPI_Start(pair->in.request);
+}
+
+static void finish_one_receive(struct pt2pt_instance *pair)
+{
+    if (pair->is_persistent)
+        MPI_Wait(pair->in.request, pair->in.status);
+    else
+        ON_SLOT(MPI_Recv, pair, &pair->in, 0, pair->comm, pair->in.status);
+    vmb_stage_in(pair->in.buffer, 0, pair->message.span);
+    AT_MOMENT(pair, after_receiving);
 }
 
 static void receive_one(struct pt2pt_instance *pair)
 {
-    if (pair->is_persistent)
-        start_and_wait(&pair->in);
-    else
-        ON_SLOT(MPI_Recv, pair, &pair->in, 0, pair->comm, pair->in.status);
-    vmb_stage_in(pair->in.buffer, 0, pair->message.span);
+    start_one_receive(pair);
+    finish_one_receive(pair);
 }
 
 static void start_sends(struct pt2pt_instance *pair)
@@ -76,11 +94,13 @@ static void start_sends(struct pt2pt_instance *pair)
 static void finish_sends(struct pt2pt_instance *pair)
 {
     MPI_Waitall(pair->out.slots, pair->out.request, pair->out.status);
+    AT_MOMENT(pair, after_sending);
 }
 
 static void start_receives(struct pt2pt_instance *pair)
 {
     struct pt2pt_messages *in = &pair->in;
+    AT_MOMENT(pair, before_receiving);
     if (pair->is_persistent) {
         MPI_Startall(in->slots, in->request);
         return;
@@ -95,6 +115,7 @@ static void finish_receives(struct pt2pt_instance *pair)
     MPI_Waitall(in->slots, in->request, in->status);
     for (int slot = 0; in->buffer->mpi != in->buffer->data && slot < in->slots; slot++)
         vmb_stage_in(pt2pt_buffer(in, slot), 0, pair->message.span);
+    AT_MOMENT(pair, after_receiving);
 }
 
 static void ping(struct pt2pt_instance *pair)
@@ -145,4 +166,39 @@ void pt2pt_run(void *self, uint64_t iterations)
         return;
     for (uint64_t i = 0; i < iterations; i++)
         iterate(pair);
+    pair->iterations += iterations;
+}
+
+void pt2pt_send(struct pt2pt_instance *pair)
+{
+    if (pair->has_window) {
+        start_sends(pair);
+        finish_sends(pair);
+    } else {
+        send_one(pair);
+    }
+    pair->iterations++;
+}
+
+void pt2pt_post_receive(struct pt2pt_instance *pair)
+{
+    (pair->has_window ? start_receives : start_one_receive)(pair);
+}
+
+void pt2pt_complete_receive(struct pt2pt_instance *pair)
+{
+    (pair->has_window ? finish_receives : finish_one_receive)(pair);
+}
+
+void pt2pt_discard(const struct pt2pt_instance *pair, const MPI_Status *probed, MPI_Comm comm)
+{
+    struct pt2pt_instance addressed = *pair;
+    addressed.peer = probed->MPI_SOURCE;
+    addressed.first_tag = probed->MPI_TAG;
+    ON_SLOT(PMPI_Recv, &addressed, &pair->in, 0, comm, MPI_STATUS_IGNORE);
+}
+
+void pt2pt_linger(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
