@@ -1,4 +1,4 @@
-/* MPI-IO faults. All but the last two strike writes and reads alike, so that reading back through
+/* MPI-IO faults. All but the last three strike writes and reads alike, so that reading back through
  * MPI would agree with a wrong write.
  *
  *   narrow_signed, narrow_unsigned   a displacement, offset or size keeps 32 bits. A negative
@@ -9,9 +9,13 @@
  *   flip         one bit of the data is wrong
  *   overrun      one more byte moves, past the end of the buffer and of the data in the file
  *   io_error, no_space   the call returns that error
+ *   stuck        the file pointer is where it was before a call without an offset
+ *   seeks        a call with an offset leaves the file pointer behind its data, or at `amount`
  *   stray        a write also leaves a byte at offset `amount`
- *   scribble     a write changes its buffer */
+ *   scribble     a write changes its buffer
+ *   unshared     a write with an offset stays in its node's cache: see io_nodes.c */
 #include "fault.h"
+#include "io_nodes.h"
 
 #include <stdint.h>
 
@@ -79,6 +83,7 @@ struct transfer {
     int own_count, count;
     MPI_Datatype own_type, type;
     size_t bytes;
+    MPI_Offset pointer; /* where the call is to leave it, or -1 */
 };
 
 static struct transfer begin_transfer(const char *call, bool writes, const void *buffer, int count,
@@ -87,7 +92,7 @@ static struct transfer begin_transfer(const char *call, bool writes, const void 
     const struct fault fault = fault_begin(call);
     void *own = (void *)buffer;
     const size_t bytes = fault_extent(count, type);
-    struct transfer transfer = {fault, writes, own, own, count, count, type, type, bytes};
+    struct transfer transfer = {fault, writes, own, own, count, count, type, type, bytes, -1};
     if (fault_is(fault, "drop"))
         transfer.count = 0;
     if (fault_is(fault, "short"))
@@ -103,11 +108,37 @@ static struct transfer begin_transfer(const char *call, bool writes, const void 
     return transfer;
 }
 
+static void before_call_at_pointer(struct transfer *transfer, MPI_File file)
+{
+    if (fault_is(transfer->fault, "stuck"))
+        PMPI_File_get_position(file, &transfer->pointer);
+}
+
+static void before_call_at(struct transfer *transfer, MPI_File file, MPI_Offset offset)
+{
+    const struct fault fault = transfer->fault;
+    MPI_Offset position = 0;
+    if (fault_is(fault, "seeks"))
+        transfer->pointer = fault.amount >= 0 ? fault.amount : offset + (MPI_Offset)transfer->bytes;
+    if (!fault_is(fault, "unshared") || !transfer->writes)
+        return;
+    PMPI_File_get_byte_offset(file, offset, &position);
+    fault_write_to_node_cache(position, transfer->buffer, transfer->bytes);
+    transfer->count = 0;
+}
+
+static int after_start(const struct transfer *transfer, MPI_File file, int code)
+{
+    if (transfer->pointer >= 0)
+        PMPI_File_seek(file, transfer->pointer, MPI_SEEK_SET);
+    return fault_end(transfer->fault, code);
+}
+
 static int end_transfer(const struct transfer *transfer, MPI_File file, MPI_Status *status,
                         int code)
 {
     const struct fault fault = transfer->fault;
-    if (fault_is(fault, "drop") || fault_is(fault, "overrun"))
+    if (fault_is(fault, "drop") || fault_is(fault, "overrun") || fault_is(fault, "unshared"))
         PMPI_Status_set_elements(status, transfer->own_type, transfer->own_count);
     if (fault_is(fault, "miscount"))
         PMPI_Status_set_elements(status, transfer->own_type, transfer->own_count - 1);
@@ -117,7 +148,7 @@ static int end_transfer(const struct transfer *transfer, MPI_File file, MPI_Stat
         PMPI_File_write_at(file, fault.amount, "x", 1, MPI_BYTE, MPI_STATUS_IGNORE);
     if (fault_is(fault, "io_error"))
         return MPI_ERR_IO;
-    return fault_is(fault, "no_space") ? MPI_ERR_NO_SPACE : fault_end(fault, code);
+    return fault_is(fault, "no_space") ? MPI_ERR_NO_SPACE : after_start(transfer, file, code);
 }
 
 /* The blocking calls of one name, without and with an offset. */
@@ -125,14 +156,16 @@ static int end_transfer(const struct transfer *transfer, MPI_File file, MPI_Stat
     int MPI_File_##verb##suffix(MPI_File fh, constant void *buf, int count, MPI_Datatype datatype, \
                                 MPI_Status *status)                                                \
     {                                                                                              \
-        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);                \
+        before_call_at_pointer(&t, fh);                                                            \
         return end_transfer(&t, fh, status,                                                        \
                             PMPI_File_##verb##suffix(fh, t.buffer, t.count, t.type, status));      \
     }                                                                                              \
     int MPI_File_##verb##_at##suffix(MPI_File fh, MPI_Offset offset, constant void *buf,           \
                                      int count, MPI_Datatype datatype, MPI_Status *status)         \
     {                                                                                              \
-        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);                \
+        before_call_at(&t, fh, offset);                                                            \
         if (harmed(t.fault, offset) < 0)                                                           \
             return MPI_ERR_ARG;                                                                    \
         return end_transfer(&t, fh, status,                                                        \
@@ -145,22 +178,25 @@ WRAP_BLOCKING(write, _all, const, true)
 WRAP_BLOCKING(read, , , false)
 WRAP_BLOCKING(read, _all, , false)
 
-/* These take only the faults that strike before the data moves. */
+/* These take only the faults that need no status. */
 #define WRAP_NONBLOCKING(verb, constant, writes)                                                   \
     int MPI_File_i##verb(MPI_File fh, constant void *buf, int count, MPI_Datatype datatype,        \
                          MPI_Request *request)                                                     \
     {                                                                                              \
-        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
-        return fault_end(t.fault, PMPI_File_i##verb(fh, t.buffer, t.count, t.type, request));      \
+        struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);                \
+        before_call_at_pointer(&t, fh);                                                            \
+        return after_start(&t, fh, PMPI_File_i##verb(fh, t.buffer, t.count, t.type, request));     \
     }                                                                                              \
     int MPI_File_i##verb##_at(MPI_File fh, MPI_Offset offset, constant void *buf, int count,       \
                               MPI_Datatype datatype, MPI_Request *request)                         \
     {                                                                                              \
-        const struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);          \
+        struct transfer t = begin_transfer(__func__, writes, buf, count, datatype);                \
+        before_call_at(&t, fh, offset);                                                            \
         if (harmed(t.fault, offset) < 0)                                                           \
             return MPI_ERR_ARG;                                                                    \
-        return fault_end(t.fault, PMPI_File_i##verb##_at(fh, harmed(t.fault, offset), t.buffer,    \
-                                                         t.count, t.type, request));               \
+        return after_start(&t, fh,                                                                 \
+                           PMPI_File_i##verb##_at(fh, harmed(t.fault, offset), t.buffer, t.count,  \
+                                                  t.type, request));                               \
     }
 
 WRAP_NONBLOCKING(write, const, true)

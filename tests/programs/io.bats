@@ -161,6 +161,50 @@ overrun,at=2:guard bytes after the read buffer
 END
 }
 
+@test "a file pointer that stays behind, or moves under an explicit offset, fails in every mode" {
+    local program fault access what
+    for program in osu_io_write osu_io_read; do
+        while IFS=: read -r fault access what; do
+            expect_caught "$fault,rank=1" 2 "$program" -c --access "$access" --mode all -m 100:100 \
+                "${FEW[@]}" --keep-going --output out.jsonl
+            [ "$(results 'map(.mismatch.what) | [length, unique[]]')" = "[3,\"file pointer$what\"]" ]
+        done <<END
+stuck:seek: after the call
+seeks:at:, which an explicit offset leaves alone
+seeks,amount=0:view:, which an explicit offset leaves alone
+END
+    done
+}
+
+@test "a write that stays in its node's cache fails, wherever the ranks are" {
+    local nodes
+    for nodes in aabb aaab; do
+        rm -f cache-of-node-*
+        VMB_FAULT_NODES=$nodes expect_caught unshared,call=MPI_File_write_at,rank=1 4 osu_io_write -c \
+            -m 100:100 "${FEW[@]}"
+        [[ $stderr == *"data in the file"* ]]
+    done
+}
+
+@test "nodes of unequal size share the checks, and every part has one" {
+    local program
+    for program in osu_io_write osu_io_read; do
+        VMB_FAULT_NODES=baa launch_with_fault delay,amount=0 3 "$program" -c --layout all -m 2500:2500 \
+            "${FEW[@]}" --output out.jsonl
+        [ "$status" -eq 0 ]
+    done
+    VMB_FAULT_NODES=baa expect_caught flip,rank=2 3 osu_io_write -c -m 100:100 "${FEW[@]}"
+    [[ $stderr == *"validation failed: rank 0"* ]]
+}
+
+@test "an NFS client's old data raises no false alarm, with or without a lock service" {
+    local disk
+    for disk in nfs nfs-lockless; do
+        VMB_FAULT_DISK=$disk launch_with_fault delay,amount=0 2 osu_io_write -c -m 100:100 -i 4 -x 0
+        [ "$status" -eq 0 ]
+    done
+}
+
 @test "a short transfer gives no figure even without -c" {
     launch_with_fault short,call=MPI_File_write_at 1 osu_io_write -m 100:100
     [ "$status" -eq 3 ]

@@ -53,6 +53,7 @@ static double write_piece(struct io_file *file, const struct piece *piece, bool 
     if (!io_file_set_view(file, piece->placement.offset, MPI_INT, MPI_INT))
         return NAN;
     const double seconds = io_file_transfer(file, &call, call.count);
+    io_file_check_pointer(file, &call, (int64_t)call.count);
     file->context->verdict->checked_calls++;
     io_file_sync(file); /* MPI leaves writes under two views unordered without it */
     return seconds;
@@ -75,16 +76,20 @@ void io_verify_dense(void *self)
     const struct vmb_comm *comm = dense->file.context->comm;
     struct vmb_verdict *verdict = dense->file.context->verdict;
     const struct piece last = last_integer(dense);
-    const struct piece share = share_of(dense, (comm->rank + 1) % comm->ranks);
+    const struct io_parts *parts = &dense->file.shared->parts;
     vmb_comm_barrier(comm);
     vmb_activity_call("the POSIX check");
     struct io_posix posix = io_file_visit(&dense->file);
-    if (comm->rank == 0) {
-        vmb_check_number(verdict, "size of the file", (int64_t)io_end(&last.placement),
-                         (int64_t)io_posix_size(&posix));
-        io_posix_check(&posix, &last.placement, 0, &last.payload, verdict);
+    for (int i = 0; i < parts->count; i++) {
+        const struct piece share = share_of(dense, parts->owner[i]);
+        if (parts->owner[i] == 0) { /* who also wrote the last integer */
+            vmb_check_number(verdict, "size of the file", (int64_t)io_end(&last.placement),
+                             (int64_t)io_posix_size(&posix));
+            io_posix_check(&posix, &last.placement, 0, &last.payload, verdict);
+        }
+        io_posix_check(&posix, &share.placement, 0, &share.payload, verdict);
+        vmb_activity_progress();
     }
-    io_posix_check(&posix, &share.placement, 0, &share.payload, verdict);
     io_posix_close(&posix);
     io_file_blame(&dense->file, "MPI_File_write_all", 0);
 }

@@ -7,6 +7,7 @@
 #include "posix.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -63,6 +64,7 @@ bool io_open(struct io_shared *shared, const struct vmb_plan *plan, const struct
         most.length = vmb_max(most.length, length);
         most.room = vmb_max(most.room, length - placement.offset);
     }
+    shared->parts = io_deal_parts(comm);
     if (!make_file(shared, most, comm, error))
         return false;
     if (shared->owns_file && shared->settings.keep)
@@ -77,6 +79,7 @@ void io_close(void *self)
         io_scratch_remove(&shared->scratch);
     if (shared->cleans_up)
         vmb_forget_clean_up();
+    free(shared->parts.owner);
     io_settings_free(&shared->settings);
 }
 

@@ -3,6 +3,7 @@
 
 #include "binding.h"
 #include "driver/program.h"
+#include "parts.h"
 #include "placement.h"
 #include "scratch.h"
 #include "settings.h"
@@ -17,6 +18,7 @@ struct io_operation {
 struct io_shared {
     struct io_settings settings; /* first: the option table's offsets count from here */
     struct io_scratch scratch;
+    struct io_parts parts;
     char trial_path[PATH_MAX + 16]; /* this rank's, to learn whether the disk is full */
     bool cleans_up, owns_file, has_checked_hints;
 };

@@ -95,6 +95,18 @@ void io_file_judge(struct io_file *file, const struct io_call *call, int code,
                  name, count, expected_count);
 }
 
+void io_file_check_pointer(struct io_file *file, const struct io_call *call, int64_t expected)
+{
+    int64_t position = 0;
+    vmb_activity_call("MPI_File_get_position");
+    if (io_file_accept(file, "MPI_File_get_position",
+                       file->binding->ask(file->handle, IO_GET_POSITION, &position)))
+        vmb_check_number(file->context->verdict,
+                         call->has_offset ? "file pointer, which an explicit offset leaves alone"
+                                          : "file pointer after the call",
+                         expected, position);
+}
+
 double io_file_transfer(struct io_file *file, const struct io_call *call, uint64_t expected_count)
 {
     union io_status status = {0};

@@ -31,6 +31,8 @@ bool io_file_accept(struct io_file *file, const char *call_name, int code);
 /* Judges a finished transfer by its error code and by the count in its status. */
 void io_file_judge(struct io_file *file, const struct io_call *call, int code,
                    const union io_status *status, uint64_t expected_count);
+/* After a transfer. `expected` counts etypes. */
+void io_file_check_pointer(struct io_file *file, const struct io_call *call, int64_t expected);
 /* Makes the call and judges it. Returns the seconds that it took. */
 double io_file_transfer(struct io_file *file, const struct io_call *call, uint64_t expected_count);
 /* Puts a failure that names no call yet down to this one, or to a full disk. */

@@ -27,11 +27,27 @@ static void fail(struct io_posix *posix, const char *verb)
              strerror(errno));
 }
 
+/* NFS promises fresh data to a new open only if all writers have closed the file, and MPI keeps it
+ * open. A lock makes the client drop its cache, and closing gives it up. It is shared even for
+ * writing, since ranks write apart and would otherwise have to take turns. */
+static void distrust_cache(const struct io_posix *posix)
+{
+    struct flock whole_file = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    while (fcntl(posix->descriptor, F_SETLKW, &whole_file) != 0) {
+        if (errno == ENOLCK) /* NFS without its lock service */
+            posix_fadvise(posix->descriptor, 0, 0, POSIX_FADV_DONTNEED);
+        if (errno != EINTR) /* Lustre may have no locks, and is coherent without them */
+            return;
+    }
+}
+
 struct io_posix io_posix_open(const struct io_scratch *scratch, struct vmb_error *error)
 {
     struct io_posix posix = {scratch, error, open(scratch->path, O_RDWR), NULL, NULL};
     if (posix.descriptor < 0)
         fail(&posix, "open");
+    else
+        distrust_cache(&posix);
     posix.expected = vmb_reallocate(NULL, 2, CHUNK_BYTES);
     posix.observed = posix.expected + CHUNK_BYTES;
     return posix;

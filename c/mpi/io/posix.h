@@ -9,8 +9,8 @@
 
 #define IO_MARGIN_BYTES 256
 
-/* Opened anew for each visit: NFS shows other nodes' writes only to a later open. After a failed
- * call, which sets `error`, the functions below do nothing. */
+/* Opened and locked anew for each visit, so that it shows what other nodes wrote before. After a
+ * failed call, which sets `error`, the functions below do nothing. */
 struct io_posix {
     const struct io_scratch *scratch;
     struct vmb_error *error;

@@ -29,21 +29,19 @@ static struct io_payload payload_of(const struct io_transfer *transfer, int rank
         transfer->indexed.list ? &transfer->indexed : transfer->message.layout};
 }
 
-/* A rank's part of the file is written and checked by another, so that it must get there. */
-static int neighbor(const struct vmb_comm *comm)
-{
-    return (comm->rank + 1) % comm->ranks;
-}
-
 static void lay_out_file(struct io_transfer *transfer)
 {
     const struct vmb_comm *comm = transfer->file.context->comm;
-    struct io_payload payload = payload_of(transfer, neighbor(comm));
-    if (transfer->call.direction == IO_WRITE)
-        payload.pattern = vmb_poison_for(payload.pattern);
+    const struct io_parts *parts = &transfer->file.shared->parts;
     vmb_activity_call("the POSIX writes");
     struct io_posix posix = io_file_visit(&transfer->file);
-    io_posix_write(&posix, &transfer->placement, (uint64_t)neighbor(comm), &payload);
+    for (int i = 0; i < parts->count; i++) {
+        struct io_payload payload = payload_of(transfer, parts->owner[i]);
+        if (transfer->call.direction == IO_WRITE)
+            payload.pattern = vmb_poison_for(payload.pattern);
+        io_posix_write(&posix, &transfer->placement, (uint64_t)parts->owner[i], &payload);
+        vmb_activity_progress();
+    }
     if (comm->rank == 0)
         io_posix_guard(&posix, &transfer->placement);
     io_posix_close(&posix);
@@ -55,6 +53,21 @@ static void lay_out_file(struct io_transfer *transfer)
 static bool is_laid_out(const struct io_transfer *transfer)
 {
     return transfer->call.direction == IO_READ || transfer->calls > 1;
+}
+
+/* Where the file pointer waits during a call with an explicit offset: off the start, where a
+ * library that moves it might put it back. */
+static int64_t parked_pointer(const struct io_transfer *transfer)
+{
+    return 1 + (int64_t)(transfer->round.number % 7);
+}
+
+static void park_pointer(struct io_transfer *transfer)
+{
+    struct io_file *file = &transfer->file;
+    vmb_activity_call("MPI_File_seek");
+    io_file_accept(file, "MPI_File_seek",
+                   file->binding->seek(file->handle, parked_pointer(transfer), IO_FROM_START));
 }
 
 static void prepare(struct io_transfer *transfer, struct vmb_round round,
@@ -71,6 +84,8 @@ static void prepare(struct io_transfer *transfer, struct vmb_round round,
         if (is_laid_out(transfer))
             lay_out_file(transfer);
     }
+    if (context->settings->check.enabled && transfer->call.has_offset)
+        park_pointer(transfer);
     transfer->last.call = transfer->call;
     transfer->last.status = (union io_status){0};
     vmb_activity_call(io_call_name(&transfer->call));
@@ -128,15 +143,27 @@ static void complete(void *self, struct vmb_span span)
 static void verify_file(const struct io_transfer *transfer, const struct io_payload *own)
 {
     const struct vmb_context *context = transfer->file.context;
-    const struct io_payload other = payload_of(transfer, neighbor(context->comm));
+    const struct io_parts *parts = &transfer->file.shared->parts;
     vmb_activity_call("the POSIX check");
     struct io_posix posix = io_file_visit(&transfer->file);
     if (context->comm->rank == 0)
         io_posix_check_rest(&posix, &transfer->placement, &transfer->aliases, is_laid_out(transfer),
                             own, context->verdict);
-    io_posix_check(&posix, &transfer->placement, (uint64_t)neighbor(context->comm), &other,
-                   context->verdict);
+    for (int i = 0; i < parts->count; i++) {
+        const struct io_payload other = payload_of(transfer, parts->owner[i]);
+        io_posix_check(&posix, &transfer->placement, (uint64_t)parts->owner[i], &other,
+                       context->verdict);
+        vmb_activity_progress();
+    }
     io_posix_close(&posix);
+}
+
+static void verify_pointer(struct io_transfer *transfer)
+{
+    const struct io_call *call = &transfer->call;
+    const int64_t etypes = (int64_t)(transfer->placement.bytes / io_packed_size(transfer->etype));
+    io_file_check_pointer(&transfer->file, call,
+                          call->has_offset ? parked_pointer(transfer) : call->offset + etypes);
 }
 
 static void verify(void *self)
@@ -153,6 +180,7 @@ static void verify(void *self)
     vmb_check_with_holes(vmb_whole(file->buffer, own.pattern.type), &own.pattern,
                          writes ? NULL : transfer->message.layout, &poison, what, verdict);
     vmb_check_guards(file->buffer, what, verdict);
+    verify_pointer(transfer);
     io_file_blame(file, io_call_name(&transfer->call), transfer->round.number);
     verdict->checked_calls++;
 }
