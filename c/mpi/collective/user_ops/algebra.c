@@ -88,25 +88,45 @@ static void combine_pivot(const struct vmb_user_element *element, const void *in
     }
 }
 
-/* Few magnitudes, so that ties occur. Row numbers are distinct, and not in rank order. */
-static struct candidate candidate_of(const struct vmb_user_operands *operands, int rank,
-                                     uint64_t record_start)
+/* A pivot is the better the nearer its rank is to the deciding one, by exclusive or. */
+static uint32_t deciding_rank(const struct vmb_user_operands *operands, uint64_t record)
 {
-    const uint64_t random = draw(operands, rank, record_start);
-    return (struct candidate){(random & 8 ? -0.5 : 0.5) * (double)(1 + random % 8),
-                              rank ^ (int)(operands->key >> 33)};
+    if (operands->ranks == 0)
+        return (uint32_t)(draw(operands, -1, record) >> 33);
+    return (uint32_t)((operands->turn + record) % (uint64_t)operands->ranks);
+}
+
+static int nearest_rank(const struct vmb_user_operands *operands, uint32_t deciding)
+{
+    uint32_t rank = 0;
+    for (uint32_t bit = UINT32_C(1) << 30; bit > 0; bit >>= 1) {
+        const bool lower_half_has_ranks = (uint32_t)operands->first < rank + bit;
+        const bool upper_half_has_ranks = (uint32_t)operands->end > rank + bit;
+        if (!lower_half_has_ranks || (upper_half_has_ranks && (deciding & bit)))
+            rank += bit;
+    }
+    return (int)rank;
+}
+
+/* Groups of 1, 2, 4 or 8 ranks tie in magnitude. Row numbers are distinct, and follow the distance
+ * only within a group. */
+static struct candidate candidate_of(const struct vmb_user_operands *operands, int rank,
+                                     uint64_t record)
+{
+    const uint64_t shared = draw(operands, -2, record);
+    const unsigned tied_bits = shared % 4;
+    const uint32_t distance = (uint32_t)rank ^ deciding_rank(operands, record);
+    const double magnitude = 0.5 * (double)((UINT32_C(1) << 31) - (distance >> tied_bits));
+    return (struct candidate){draw(operands, rank, ~record) & 1 ? -magnitude : magnitude,
+                              (int)(distance ^ (uint32_t)(shared >> 33 >> tied_bits << tied_bits))};
 }
 
 static void write_pivot(const struct vmb_user_operands *operands, uint64_t index, uint64_t first,
                         uint64_t count, unsigned char *words)
 {
     const uint64_t length = operands->element->extent / WORD, start = index * length;
-    int winner = operands->first;
-    for (int rank = winner + 1; rank < operands->end; rank++) {
-        if (beats(candidate_of(operands, rank, start), candidate_of(operands, winner, start)))
-            winner = rank;
-    }
-    const struct candidate best = candidate_of(operands, winner, start);
+    const int winner = nearest_rank(operands, deciding_rank(operands, index));
+    const struct candidate best = candidate_of(operands, winner, index);
     for (uint64_t i = first; i < first + count; i++, words += WORD) {
         const double value =
             i == 0 ? best.pivot : (int32_t)draw(operands, winner, start + i) / 64.0;
@@ -115,6 +135,18 @@ static void write_pivot(const struct vmb_user_operands *operands, uint64_t index
         else
             memcpy(words, &best.row, sizeof best.row);
     }
+}
+
+/* The other ops are groups. Rank r gives g(r)^-1 g(r + 1) for a random g, so that any range of
+ * ranks reduces to g(first)^-1 g(end), and only with each operand once and in its place. */
+
+/* Of an odd number, modulo 2^32. It starts with 3 right bits, and each step doubles them. */
+static uint32_t reciprocal(uint32_t odd)
+{
+    uint32_t inverse = odd;
+    for (int step = 0; step < 4; step++)
+        inverse *= 2 - odd * inverse;
+    return inverse;
 }
 
 /* 2 x 2, modulo 2^32. */
@@ -138,16 +170,27 @@ static void combine_matrices(const struct vmb_user_element *element, const void 
         right[i] = times(left[i], right[i]);
 }
 
+/* Its determinant is odd, so it has an inverse. */
+static struct matrix matrix_before(const struct vmb_user_operands *operands, int rank,
+                                   uint64_t index)
+{
+    const uint64_t top = draw(operands, rank, index), bottom = vmb_mix(top);
+    return (struct matrix){(uint32_t)top | 1, (uint32_t)(top >> 32) & ~1U, (uint32_t)bottom,
+                           (uint32_t)(bottom >> 32) | 1};
+}
+
+static struct matrix inverse_matrix(struct matrix x)
+{
+    const uint32_t scale = reciprocal(x.a * x.d - x.b * x.c);
+    return (struct matrix){scale * x.d, -scale * x.b, -scale * x.c, scale * x.a};
+}
+
 static void write_matrix(const struct vmb_user_operands *operands, uint64_t index, uint64_t first,
                          uint64_t count, unsigned char *words)
 {
-    struct matrix product = {1, 0, 0, 1};
-    for (int rank = operands->first; rank < operands->end; rank++) {
-        const uint64_t top = draw(operands, rank, index), bottom = vmb_mix(top);
-        /* An odd determinant, so that a long product does not fade to zero. */
-        product = times(product, (struct matrix){(uint32_t)top | 1, (uint32_t)(top >> 32) & ~1U,
-                                                 (uint32_t)bottom, (uint32_t)(bottom >> 32) | 1});
-    }
+    const struct matrix product =
+        times(inverse_matrix(matrix_before(operands, operands->first, index)),
+              matrix_before(operands, operands->end, index));
     memcpy(words, (const char *)&product + first * WORD, count * WORD);
 }
 
@@ -169,13 +212,28 @@ static void combine_gapped(const struct vmb_user_element *element, const void *i
         right[i] = join_words(element->op, left[i], right[i]);
 }
 
+/* A map has an inverse if it multiplies by an odd number. */
+static uint64_t word_before(const struct vmb_user_operands *operands, int rank, uint64_t index)
+{
+    return draw(operands, rank, index) | !operands->element->op->commutes;
+}
+
+static uint64_t inverse_word(const struct vmb_user_op *op, uint64_t word)
+{
+    if (op->commutes)
+        return -word;
+    const uint32_t low = reciprocal((uint32_t)word), high = -low * (uint32_t)(word >> 32);
+    return (uint64_t)high << 32 | low;
+}
+
 static void write_gapped(const struct vmb_user_operands *operands, uint64_t index, uint64_t first,
                          uint64_t count, unsigned char *words)
 {
-    uint64_t result = draw(operands, operands->first, index) | 1;
+    const struct vmb_user_op *op = operands->element->op;
+    const uint64_t result =
+        join_words(op, inverse_word(op, word_before(operands, operands->first, index)),
+                   word_before(operands, operands->end, index));
     (void)first;
-    for (int rank = operands->first + 1; rank < operands->end; rank++)
-        result = join_words(operands->element->op, result, draw(operands, rank, index) | 1);
     memcpy(words, &result, count * WORD);
 }
 
@@ -205,6 +263,11 @@ struct vmb_user_element vmb_user_element(const struct vmb_user_op *op, const str
     const uint64_t extent = vmb_max(record_bytes / WORD * WORD, VMB_SMALLEST_PIVOT_RECORD);
     return (struct vmb_user_element){op, vmb_type(op->type), extent, 0,
                                      extent - WORD + sizeof(int)};
+}
+
+uint64_t vmb_user_op_rounds(const struct vmb_user_op *op, uint64_t count, int ranks)
+{
+    return op->write == write_pivot && count < (uint64_t)ranks ? (uint64_t)ranks : 1;
 }
 
 void vmb_write_user_operands(const void *context, uint64_t first, uint64_t count, void *words)
@@ -241,7 +304,10 @@ void vmb_describe_user_word(const struct vmb_user_operands *operands, uint64_t w
             vmb_text_add(&inputs, " and %d more", operands->end - rank);
             break;
         }
-        const struct vmb_user_operands own = {element, operands->key, rank, rank + 1, 0};
+        struct vmb_user_operands own = *operands;
+        own.first = rank;
+        own.end = rank + 1;
+        own.hole = 0;
         uint64_t value = 0;
         vmb_write_user_operands(&own, word, 1, &value);
         vmb_text_add(&inputs, "%s %" PRIu64, rank > operands->first ? "," : "", value);

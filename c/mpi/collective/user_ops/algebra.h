@@ -10,12 +10,16 @@ struct vmb_user_element {
     uint64_t extent, data_offset, data_bytes;
 };
 
-/* The operands of the ranks [first, end), reduced in rank order. */
+/* The operands of the ranks [first, end), reduced in rank order, at a cost that does not depend on
+ * their number. */
 struct vmb_user_operands {
     const struct vmb_user_element *element;
     uint64_t key;
     int first, end;
     uint64_t hole; /* what every word of a hole holds */
+    /* Pivot record i is decided by rank (turn + i) % ranks, or with no `ranks` by the key. */
+    int ranks;
+    uint64_t turn;
 };
 
 struct vmb_user_op {
@@ -41,6 +45,9 @@ extern const struct vmb_user_op vmb_user_ops[VMB_USER_OP_TOTAL];
 /* `type` matters to the sum, and `record_bytes` to a pivot record. */
 struct vmb_user_element vmb_user_element(const struct vmb_user_op *op, const struct vmb_type *type,
                                          uint64_t record_bytes);
+
+/* The turns in a row after which every rank has decided one of `count` elements. */
+uint64_t vmb_user_op_rounds(const struct vmb_user_op *op, uint64_t count, int ranks);
 
 /* A vmb_generator of 64-bit words, holes included, for a struct vmb_user_operands. */
 void vmb_write_user_operands(const void *context, uint64_t first, uint64_t count, void *words);
