@@ -11,6 +11,7 @@
  *   saturate  a sum of bytes that has wrapped around gives 255 instead
  *   lazy      MPI_Igather is complete at once, except at the root, rank 0, which comes late
  *   early     a barrier returns at once; it must strike on every rank */
+#include "barrier.h"
 #include "config.h"
 #include "fault.h"
 #include "operands.h"
@@ -265,5 +266,6 @@ WRAP(Neighbor_alltoallw, Ineighbor_alltoallw, WIDE, WIDE, COMM,
      typed(s, r, ALL, r_counts, NULL, r_at, r_type))
 WRAP_FORMS(Bcast, Ibcast, (EVEN_P(void *, r), ROOT_P), (EVEN_A(r), ROOT_A),
            even(r, r, rank_in(comm) != root, r_count, r_type))
+#define PMPI_Barrier fault_barrier
 WRAP_FORMS(Barrier, Ibarrier, (COMM_P), (COMM_A), (struct target){.send = MPI_IN_PLACE})
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -59,6 +59,23 @@ load collective
     done
 }
 
+@test "a barrier that overlooks any one rank, on all ranks or on any one" {
+    local late early
+    for late in 0 1 2; do
+        reported "before rank $late had entered" "overlook,call=barrier,amount=$late" 3 osu_barrier -i 1 -x 1
+        for early in $(((late + 1) % 3)) $(((late + 2) % 3)); do
+            reported "rank $early left before rank $late had entered" \
+                "overlook,call=barrier,amount=$late,rank=$early" 3 osu_barrier -i 1 -x 1
+        done
+    done
+}
+
+@test "the check of a barrier sends one message for each rank" {
+    launch_with_fault census,call=barrier 6 osu_barrier -c -i 1 -x 0
+    [ "$status" -eq 0 ]
+    [ "$(grep -c '^messages sent: 1$' <<<"$stderr")" -eq 6 ]
+}
+
 @test "with --wrap, saturation is a warning and anything else a failure" {
     local sums=(osu_allreduce -T uint8_t --wrap -m 4096:4096 "${FEW[@]}")
     launch_with_fault saturate 2 "${sums[@]}" -c --output out.jsonl

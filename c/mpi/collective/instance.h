@@ -47,8 +47,10 @@ struct collective_instance {
         double sums[4];                        /* of its parts, over the calls that count */
     } overlap;
     struct {
-        uint64_t turn;
-        double first_delay, delay;
+        uint64_t turn, turns;
+        double first_delay, delay, before_delay;
+        MPI_Request suspicion; /* this rank's one message, about `suspected_turn` */
+        int64_t suspected_turn, suspicions_taken;
     } barrier;
 };
 
