@@ -4,11 +4,10 @@ include $(top_srcdir)/c/common.am
 check_PROGRAMS = libvmb_faults.so
 libvmb_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
 libvmb_faults_so_LDFLAGS = -shared
-libvmb_faults_so_LDADD = -lm
 libvmb_faults_so_SOURCES = fault.c fault.h operands.c operands.h
 libvmb_faults_so_SOURCES += pt2pt.c
 libvmb_faults_so_SOURCES += one_sided.c
 libvmb_faults_so_SOURCES += io.c io_disk.c io_nodes.c io_nodes.h
 libvmb_faults_so_SOURCES += collective.c collective_user_op.c
 libvmb_faults_so_SOURCES += barrier.c barrier.h
-libvmb_faults_so_LDADD = -ldl
+libvmb_faults_so_LDADD = -ldl -lm

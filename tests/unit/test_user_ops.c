@@ -18,8 +18,7 @@ struct vector {
 static struct vector reduced(const struct vmb_user_element *element, uint64_t key, int first,
                              int end)
 {
-    const struct vmb_user_operands operands = {element, key, first, end, HOLE, key % 2 ? RANKS : 0,
-                                               key};
+    const struct vmb_user_operands operands = {element, key, first, end, HOLE, RANKS, key};
     struct vector vector;
     vmb_write_user_operands(&operands, 0, WORDS, vector.word);
     return vector;
@@ -131,10 +130,8 @@ TEST(the_closed_form_is_the_fold_over_100000_ranks)
     for (size_t i = 1; i < VMB_USER_OP_TOTAL; i++) {
         const struct vmb_user_element element = vmb_user_element(&vmb_user_ops[i], NULL, 24);
         for (uint64_t key = 0; key < 8; key++) {
-            const struct vmb_user_operands operands = {.element = &element,
-                                                       .key = key,
-                                                       .ranks = key % 2 ? MANY_RANKS : 0,
-                                                       .turn = key * 14281};
+            const struct vmb_user_operands operands = {
+                .element = &element, .key = key, .ranks = MANY_RANKS, .turn = key * 14281};
             struct single fold = single_of(operands, 0, 1);
             for (int rank = 1; rank < MANY_RANKS; rank++)
                 fold = joined(&element, fold, single_of(operands, rank, rank + 1));

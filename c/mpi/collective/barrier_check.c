@@ -21,7 +21,7 @@
 #define SUSPICIOUS_SHARE 0.9 /* of the delay; the rest is for clocks that differ in pace */
 
 /* The delays would spoil the timing, so these calls come after the timed ones: as many again, and
- * at least one for each rank. */
+ * at least one for each rank, up to a number that keeps their cost in proportion. */
 static uint64_t count_turns(void *self, const struct vmb_timing *earlier)
 {
     struct collective_instance *call = self;
@@ -32,20 +32,24 @@ static uint64_t count_turns(void *self, const struct vmb_timing *earlier)
         fmin(LONGEST_DELAY, call->barrier.delay + FIRST_TURNS / (double)ranks);
     call->barrier.suspicion = MPI_REQUEST_NULL;
     call->barrier.turns =
-        vmb_max(ranks, bare->iterations * (1 + call->context->settings->validation_warmup));
+        vmb_max(vmb_min(ranks, VMB_MOST_TURNS),
+                bare->iterations * (1 + call->context->settings->validation_warmup));
     return call->barrier.turns;
 }
 
 static int delayed_rank(const struct collective_instance *call)
 {
-    return (int)(call->barrier.turn % (uint64_t)call->place.ranks);
+    /* Too few turns are spread over all ranks, from a seeded start. */
+    const uint64_t ranks = (uint64_t)call->place.ranks, stride = ranks / call->barrier.turns;
+    const uint64_t start = ranks > call->barrier.turns ? call->round.seed % ranks : 0;
+    return (int)((start + call->barrier.turn * vmb_max(1, stride)) % ranks);
 }
 
 /* The next rank in the first turns, and then each of the others. */
 static int witness(const struct collective_instance *call)
 {
     const uint64_t ranks = (uint64_t)call->place.ranks, turn = call->barrier.turn;
-    return ranks == 1 ? MPI_PROC_NULL : (int)((turn + 1 + turn / ranks % (ranks - 1)) % ranks);
+    return (int)(((uint64_t)delayed_rank(call) + 1 + turn / ranks % (ranks - 1)) % ranks);
 }
 
 static double delay_of_turn(const struct collective_instance *call)
@@ -77,9 +81,8 @@ static int take_suspicions(struct collective_instance *call)
 static int rank_known_to_have_left(struct collective_instance *call)
 {
     int has_come = 0;
-    if (witness(call) != MPI_PROC_NULL)
-        PMPI_Iprobe(witness(call), WITNESS_TAG, call->context->comm->harness, &has_come,
-                    MPI_STATUS_IGNORE);
+    PMPI_Iprobe(witness(call), WITNESS_TAG, call->context->comm->harness, &has_come,
+                MPI_STATUS_IGNORE);
     return has_come ? witness(call) : take_suspicions(call);
 }
 

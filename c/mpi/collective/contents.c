@@ -67,6 +67,9 @@ static struct vmb_pattern pattern_of(const struct collective_instance *call,
     *operands = (struct vmb_user_operands){
         .element = &call->element,
         .key = vmb_pattern_key(round, 0, 0),
+        .ranks = call->place.ranks,
+        .turn = round.seed % (uint64_t)call->place.ranks +
+                round.number * collective_reduction(call).count,
         .first = block->from,
         .end = block->to,
         .hole = vmb_pattern_key(round, (uint64_t)call->place.rank, (uint64_t)GAP_OWNER)};

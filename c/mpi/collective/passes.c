@@ -46,12 +46,14 @@ static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlie
 {
     const struct collective_instance *call = self;
     const struct vmb_case *item = call->context->item;
-    uint64_t rounds =
-        vmb_root_rotates(item) ? vmb_min((uint64_t)call->place.ranks, VMB_MOST_TURNS) : 0;
+    const uint64_t turns = vmb_min((uint64_t)call->place.ranks, VMB_MOST_TURNS);
+    uint64_t rounds = vmb_root_rotates(item) ? turns : 0;
     (void)earlier;
     if (collective_has_predefined_operands(call))
         rounds = vmb_max(rounds, vmb_rounds_for_reduction(collective_reduction(call)));
-    else if (!(call->traits & VMB_REDUCES))
+    else if (call->traits & VMB_REDUCES) /* each element of a pivot search shows one rank */
+        rounds = vmb_max(rounds, 1 + (turns - 1) / vmb_max(1, collective_reduction(call).count));
+    else
         rounds = vmb_max(rounds, vmb_rounds_for_copy(item->type, item->count));
     return rounds - vmb_min(rounds, call->calls);
 }

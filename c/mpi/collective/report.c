@@ -74,6 +74,9 @@ void collective_report(void *self, const struct vmb_timing *timings, struct vmb_
     if (call->context->settings->check.enabled && collective_has_predefined_operands(call))
         vmb_record_integer(&result->fields, "deciding_ranks",
                            (int64_t)vmb_deciding_ranks(collective_reduction(call), call->calls));
+    if (call->barrier.turns > 0)
+        vmb_record_integer(&result->fields, "deciding_ranks",
+                           (int64_t)vmb_min((uint64_t)call->place.ranks, call->barrier.turns));
     if (call->element.op)
         vmb_user_op_report(call, &result->fields);
     if (call->is_builtin) {

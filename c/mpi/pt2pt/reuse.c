@@ -2,6 +2,8 @@
  * and a receive buffer is compared as soon as its receive is. */
 #include "instance.h"
 
+#include "base/sizes.h"
+
 /* A late receiver makes sure that a send which completes too early has not moved its data yet. */
 enum lateness {
     NOBODY_IS_LATE,
@@ -19,9 +21,10 @@ static void be_late_in_turn(struct pt2pt_instance *pair)
 static uint64_t count_rounds(void *self, const struct vmb_timing *earlier)
 {
     struct pt2pt_instance *pair = self;
+    const struct vmb_case *item = pair->context->item;
     (void)earlier;
     pair->turn = 0;
-    return LATENESSES;
+    return vmb_max(LATENESSES, vmb_rounds_for_copy(item->type, item->count));
 }
 
 static void run(void *self, uint64_t iterations)

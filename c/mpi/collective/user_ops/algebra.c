@@ -91,8 +91,6 @@ static void combine_pivot(const struct vmb_user_element *element, const void *in
 /* A pivot is the better the nearer its rank is to the deciding one, by exclusive or. */
 static uint32_t deciding_rank(const struct vmb_user_operands *operands, uint64_t record)
 {
-    if (operands->ranks == 0)
-        return (uint32_t)(draw(operands, -1, record) >> 33);
     return (uint32_t)((operands->turn + record) % (uint64_t)operands->ranks);
 }
 

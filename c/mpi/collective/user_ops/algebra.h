@@ -17,7 +17,7 @@ struct vmb_user_operands {
     uint64_t key;
     int first, end;
     uint64_t hole; /* what every word of a hole holds */
-    /* Pivot record i is decided by rank (turn + i) % ranks, or with no `ranks` by the key. */
+    /* Pivot record i is decided by rank (turn + i) % ranks. */
     int ranks;
     uint64_t turn;
 };
