@@ -174,6 +174,8 @@ seeks:at:, which an explicit offset leaves alone
 seeks,amount=0:view:, which an explicit offset leaves alone
 END
     done
+    expect_caught stuck 2 osu_io_write -c --access seek --layout strided -m 2500:2500 "${FEW[@]}"
+    [[ $stderr == *"file pointer after the call"* ]]
 }
 
 @test "a write that stays in its node's cache fails, wherever the ranks are" {

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define MOST_TILES_BEFORE_POINTER (UINT64_C(1) << 22)
+
 uint64_t io_file_bytes(const struct vmb_type *type, uint64_t payload)
 {
     return payload / type->size * io_packed_size(type);
@@ -158,6 +160,14 @@ static void verify_file(const struct io_transfer *transfer, const struct io_payl
     io_posix_close(&posix);
 }
 
+/* ROMIO finds a position by stepping through every tile before it, which can take seconds. */
+static bool position_is_affordable(const struct io_transfer *transfer)
+{
+    const struct io_placement *placement = &transfer->placement;
+    return transfer->call.has_offset || !placement->strided ||
+           placement->offset / (placement->block * placement->slots) <= MOST_TILES_BEFORE_POINTER;
+}
+
 static void verify_pointer(struct io_transfer *transfer)
 {
     const struct io_call *call = &transfer->call;
@@ -180,7 +190,8 @@ static void verify(void *self)
     vmb_check_with_holes(vmb_whole(file->buffer, own.pattern.type), &own.pattern,
                          writes ? NULL : transfer->message.layout, &poison, what, verdict);
     vmb_check_guards(file->buffer, what, verdict);
-    verify_pointer(transfer);
+    if (position_is_affordable(transfer))
+        verify_pointer(transfer);
     io_file_blame(file, io_call_name(&transfer->call), transfer->round.number);
     verdict->checked_calls++;
 }
