@@ -1,4 +1,6 @@
-/* 2 ranks. MAXLOC on pairs with padding damages the library's heap, so several counts are tried. */
+/* 2 ranks. Whether accumulates of pairs with padding damage the library's heap, at several counts.
+ * MPI_REPLACE goes first: a crash after its line rests on MPI_MAXLOC, whose use here is disputed.
+ */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -11,10 +13,9 @@ static struct {
     int index;
 } sent[MOST], target[MOST];
 
-int main(int argc, char **argv)
+static void try_op(const char *name, MPI_Op op)
 {
     int rank;
-    MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (int count = 1; count <= MOST; count += 8) {
         MPI_Win win;
@@ -22,12 +23,21 @@ int main(int argc, char **argv)
         sent[count - 1].value = count;
         MPI_Win_fence(0, win);
         if (rank == 0)
-            MPI_Accumulate(sent, count, MPI_DOUBLE_INT, 1, 0, count, MPI_DOUBLE_INT, MPI_MAXLOC,
-                           win);
+            MPI_Accumulate(sent, count, MPI_DOUBLE_INT, 1, 0, count, MPI_DOUBLE_INT, op, win);
         MPI_Win_fence(0, win);
         MPI_Win_free(&win);
     }
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0)
+        printf("%s: expected no crash, observed none so far\n", name);
+    fflush(stdout);
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    try_op("MPI_REPLACE", MPI_REPLACE);
+    try_op("MPI_MAXLOC", MPI_MAXLOC);
     MPI_Finalize();
-    printf("expected no crash, observed none\n");
     return 0;
 }

@@ -20,13 +20,20 @@ int main(int argc, char **argv)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_File_get_size(file, &size);
     printf("file size: expected %lld, observed %lld\n", expected, (long long)size);
+    fflush(stdout);
 
-    MPI_File_set_size(file, expected);
-    data[count - 1] = -1;
+    /* The read gets a last int of its own, from a small write that is checked first. */
+    const int last = 12345;
+    int stored = 0;
+    MPI_File_write_at(file, expected - (MPI_Offset)sizeof last, &last, 1, MPI_INT,
+                      MPI_STATUS_IGNORE);
+    MPI_File_read_at(file, expected - (MPI_Offset)sizeof last, &stored, 1, MPI_INT,
+                     MPI_STATUS_IGNORE);
     MPI_File_iread_at(file, 0, data, count, MPI_INT, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    printf("last int read: expected 0, observed %d\n", data[count - 1]);
-    const int wrong = size != expected || data[count - 1] != 0;
+    printf("last int: expected %d, observed %d alone and %d in the large read\n", last, stored,
+           data[count - 1]);
+    const int wrong = size != expected || data[count - 1] != last;
     MPI_File_close(&file);
     free(data);
     MPI_Finalize();
