@@ -31,7 +31,7 @@ static char own_node(void)
     int rank = 0;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     const char *nodes = getenv("VMB_FAULT_NODES");
-    return nodes ? nodes[rank] : 'a';
+    return *(nodes ? nodes + rank : "a");
 }
 
 static bool disk_is(const char *kind)

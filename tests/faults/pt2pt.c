@@ -27,11 +27,11 @@
 
 /* The real sends behind idle persistent requests. */
 static struct hasty_send {
-    MPI_Request request;
     const void *buffer;
-    int count, dest, tag;
+    MPI_Request request;
     MPI_Datatype type;
     MPI_Comm comm;
+    int count, dest, tag;
 } hasty[MOST_HASTY_REQUESTS];
 
 static struct {
@@ -96,7 +96,7 @@ int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int ta
     tardy.to = NULL;
     if (fault_is(fault, "hasty"))
         return send_unwatched(
-            (struct hasty_send){MPI_REQUEST_NULL, buf, count, dest, tag, datatype, comm});
+            (struct hasty_send){buf, MPI_REQUEST_NULL, datatype, comm, count, dest, tag});
     return fault_end(fault, PMPI_Send(buf, count, datatype, dest, tag, comm));
 }
 
@@ -108,7 +108,7 @@ int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int t
     harm_address(fault, &tag, &comm);
     *request = MPI_REQUEST_NULL;
     if (fault_is(fault, "hasty"))
-        return send_unwatched((struct hasty_send){*request, buf, count, dest, tag, datatype, comm});
+        return send_unwatched((struct hasty_send){buf, *request, datatype, comm, count, dest, tag});
     return fault_end(fault, PMPI_Isend(buf, count, datatype, dest, tag, comm, request));
 }
 
@@ -121,7 +121,7 @@ int MPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, i
         return fault_end(fault, PMPI_Send_init(buf, count, datatype, dest, tag, comm, request));
     PMPI_Send_init(buf, 0, datatype, MPI_PROC_NULL, tag, comm, request);
     hasty[tag % MOST_HASTY_REQUESTS] =
-        (struct hasty_send){*request, buf, count, dest, tag, datatype, comm};
+        (struct hasty_send){buf, *request, datatype, comm, count, dest, tag};
     return MPI_SUCCESS;
 }
 
