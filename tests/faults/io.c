@@ -16,6 +16,7 @@
  *   unshared     a write with an offset stays in its node's cache: see io_nodes.c */
 #include "fault.h"
 #include "io_nodes.h"
+#include "operands.h"
 
 #include <stdint.h>
 
@@ -93,6 +94,10 @@ static struct transfer begin_transfer(const char *call, bool writes, const void 
     void *own = (void *)buffer;
     const size_t bytes = fault_extent(count, type);
     struct transfer transfer = {fault, writes, own, own, count, count, type, type, bytes, -1};
+    if (writes && fault.kind[0]) {
+        fault_harm_copy(&buffer, count, type);
+        transfer.buffer = (void *)buffer;
+    }
     if (fault_is(fault, "drop"))
         transfer.count = 0;
     if (fault_is(fault, "short"))

@@ -74,20 +74,30 @@ void fault_harm_operand(const void **operand, int count, MPI_Datatype type, MPI_
     *op = faulty;
 }
 
+static bool garbles(const void *data, size_t bytes)
+{
+    const unsigned char *byte = data, flat = fault_planned("sentinel") ? 0xff : 0;
+    return (fault_planned("sentinel") || fault_planned("skip-zeros")) && bytes > 0 &&
+           byte[0] == flat && memcmp(byte, byte + 1, bytes - 1) == 0;
+}
+
 void fault_harm_copy(const void **data, int count, MPI_Datatype type)
 {
+    const size_t bytes = fault_extent(count, type);
+    if (garbles(*data, bytes))
+        *data = memset(fault_copy(*data, bytes), 1, bytes);
     const bool flushes = fault_planned("flush-denormals"),
                narrows = fault_planned("through-double");
     if (!flushes && !narrows && !fault_planned("plus-zero"))
         return;
-    void *copy = fault_copy(*data, fault_extent(count, type));
+    void *copy = fault_copy(*data, bytes);
     *data = copy;
     for (long double *x = copy; narrows && x < (long double *)copy + count; x++) {
         int exponent = 0; /* kept, so that only the low bits go */
         const long double mantissa = frexpl(*x, &exponent);
         *x = ldexpl((double)mantissa, exponent);
     }
-    const int doubles = (int)(fault_extent(count, type) / sizeof(double));
+    const int doubles = (int)(bytes / sizeof(double));
     for (double *x = copy; !narrows && x < (double *)copy + doubles; x++) {
         if (fpclassify(*x) == (flushes ? FP_SUBNORMAL : FP_ZERO))
             *x = 0;

@@ -5,7 +5,8 @@
  *   through-float               an int MAX compares as float, and a long double sum adds in double
  *   low-half                    a 64-bit product takes the low 32 bits of each operand
  *   flush-denormals, plus-zero, through-double   a copy of reals loses denormals; the sign of zero;
- *                               the low bits of a long double */
+ *                               the low bits of a long double
+ *   skip-zeros, sentinel        a message of nothing but zero bytes, or of nothing but ones, is garbled */
 #pragma once
 
 #include "fault.h"

@@ -20,6 +20,7 @@
  *   overtake  (MPI_Irecv) this receive is posted after the next
  *   source, tag, count  (MPI_Recv) that part of the status is wrong */
 #include "fault.h"
+#include "operands.h"
 
 #include <string.h>
 
@@ -89,6 +90,7 @@ static void *harm_receive(struct fault fault, void *buffer, int count, MPI_Datat
 int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
     const struct fault fault = fault_begin("MPI_Send");
+    fault_harm_copy(&buf, count, datatype);
     buf = harm_send(fault, buf, &count, datatype);
     harm_address(fault, &tag, &comm);
     if (tardy.to)

@@ -37,7 +37,7 @@ load collective
     expect_valid 3 osu_neighbor_alltoall -m 10:10 "${FEW[@]}"
     [ "${lines[0]}" = "Dimensions size = 3 " ]
     [[ ${lines[1]} =~ ^"Time took to create topology graph:"[0-9]+\.[0-9]{2}" us."$ ]]
-    [ "$(results '.[0].checked_bytes')" = $(((3 * 4 + 2) * 3 * 10)) ] # blocks in 4 calls, ranks, bytes
+    [ "$(results '.[0].checked_bytes')" = $(((5 * 4 + 2) * 3 * 10)) ] # blocks in 6 calls, ranks, bytes
 }
 
 @test "every neighborhood program passes on a graph with a loop and a doubled edge" {
@@ -54,7 +54,7 @@ load collective
 @test "a graph file is read as people save it, and a bad one is named with its line" {
     printf '\xef\xbb\xbfsource;destination\r\n\r\n 0 ; 1 \r\n1;1' >'my: edges.csv'
     expect_valid 2 osu_neighbor_alltoall -N 'Graph:my: edges.csv' -m 10:10 -i 1 -x 0
-    [ "$(results '.[0].checked_bytes')" = 60 ]
+    [ "$(results '.[0].checked_bytes')" = 140 ]
     printf '0,1\n\n1,2\n' >edges
     expect_refusal 2 "'edges', line 3: '2' is not a rank" 2 osu_neighbor_alltoall -N graph:edges
     expect_refusal 2 "'absent'" 2 osu_neighbor_alltoall -N graph:absent
@@ -83,7 +83,7 @@ load collective
 
 @test "records count every call, and their figures fit together" {
     expect_valid 2 osu_iallgather -m 1000:1000 -i 4 -x 1 -u 1 -t 3
-    [ "$(results '.[0] | [.checked_calls, .checked_bytes]')" = "[21,$((2 * (20 * 3000 + 2000)))]" ]
+    [ "$(results '.[0] | [.checked_calls, .checked_bytes]')" = "[23,$((2 * (22 * 3000 + 2000)))]" ]
     [ "$(results '.[0] | (.start_us + .compute_us + .test_us + .wait_us) / .latency_us * 1000 | round')" = 1000 ]
     [ "$(results '.[0] | .compute_us >= .pure_us and .slowest_rank_us >= .pure_us')" = true ]
     [ "$(results '.[0] | .bus_bandwidth_mb_s * .pure_us | round')" = 1000 ]

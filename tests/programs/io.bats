@@ -61,7 +61,7 @@ first_mismatch() {
 @test "writes and reads pass in every layout, with gaps and a last short block" {
     for program in osu_io_write osu_io_read; do
         expect_valid 2 "$program" "${EVERY_METHOD[@]}" --layout all -m 1,2500 "${FEW[@]}"
-        [ "$(results 'map(.checked_calls) | [length, unique[]]')" = '[36,2]' ]
+        [ "$(results 'map(.checked_calls) | [length, unique[]]')" = '[36,4]' ]
     done
 }
 

@@ -42,7 +42,7 @@ caught() {
     launch_with_fault corrupt,from=3,until=41 2 osu_put_latency -c -s flush_local -m 64:64 -i 20 -x 20 \
         --output out.jsonl
     [ "$status" -eq 0 ]
-    [ "$(results '.[0].checked_calls')" = 3 ] # two fresh rounds, and the warm-up's first call
+    [ "$(results '.[0].checked_calls')" = 5 ] # two fresh rounds, two flat ones, and the warm-up's first call
 }
 
 @test "get" {

@@ -50,6 +50,13 @@ fails_every_row() {
     reported "receive buffer" through-double 2 osu_allgather -T long_double --counts 1 "${FEW[@]}"
 }
 
+@test "a copy that mishandles a message of zeros, or of ones" {
+    reported "expected 0," skip-zeros 2 osu_allgather -m 64k:64k "${FEW[@]}"
+    reported "expected -1," sentinel 2 osu_put_latency -m 8:8 "${FEW[@]}"
+    reported "expected -1," sentinel 2 osu_latency -m 8:8 "${FEW[@]}"
+    reported "expected 0," skip-zeros 1 osu_io_write -m 4k:4k "${FEW[@]}"
+}
+
 @test "the blocks of a doubled edge differ" {
     printf '0,1\n0,1\n1,0\n1,0\n' >edges
     reported "block from rank" echo 2 osu_neighbor_alltoall -N graph:edges -m 64:64 "${FEW[@]}"

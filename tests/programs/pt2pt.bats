@@ -25,13 +25,13 @@ caught_in() {
 }
 
 @test "every message is checked, on both sides, warm-up and -u included" {
-    # Ten round trips, three more that reuse the buffers, and four messages among decoys.
+    # Ten round trips, three that reuse the buffers, two flat ones, and four messages among decoys.
     expect_valid 2 osu_latency -m 100:100 -i 4 -x 1 -u 1
-    [ "$(results '.[0] | [.checked_calls, .checked_bytes]')" = "[17,$((17 * 100 * 4))]" ]
+    [ "$(results '.[0] | [.checked_calls, .checked_bytes]')" = "[19,$((19 * 100 * 4))]" ]
 }
 
 @test "timed windows count as checked only if nothing hid a message" {
-    local before=$(((10 + 3) * 3 + 4))
+    local before=$(((10 + 3 + 2) * 3 + 4))
     expect_valid 2 osu_bibw -m 100:100 -W 3 -i 4 -x 1 -u 1
     [ "$(results '.[0] | [.iterations, .checked_calls]')" = "[4,$before]" ]
     expect_valid 2 osu_bibw -m 100:100 -W 3 -i 4 -x 1 -u 1 -b multiple
@@ -41,8 +41,8 @@ caught_in() {
 }
 
 @test "timed windows have the buffers of -b, and all that those define is checked" {
-    # Two checked windows, three that reuse their buffers and four single receives come first.
-    local timed=call=MPI_Irecv,from=$((5 * 2 + 4 + 1)) case=(osu_bw -m 8:8 -W 2 -i 2 -x 0)
+    # Two checked windows, three that reuse their buffers, two flat ones and four single receives.
+    local timed=call=MPI_Irecv,from=$((7 * 2 + 4 + 1)) case=(osu_bw -m 8:8 -W 2 -i 2 -x 0)
     caught_in "receive buffer of window slot 0" "drop,$timed" "${case[@]}" -b multiple
     caught_in "guard bytes before the receive buffer," "underrun,$timed,every=3" "${case[@]}"
     launch_with_fault "drop,$timed" 2 "${case[@]}" -c
@@ -51,10 +51,10 @@ caught_in() {
 
 @test "pairs: all of them, some of them, and a rank left over" {
     expect_valid 4 osu_multi_lat -m 64:64 "${FEW[@]}"
-    [ "$(results '.[0] | [.pairs, .checked_bytes]')" = "[2,$((10 * 64 * 8))]" ]
+    [ "$(results '.[0] | [.pairs, .checked_bytes]')" = "[2,$((12 * 64 * 8))]" ]
     expect_valid 5 osu_mbw_mr -m 64:64 -W 2 -p 1 "${FEW[@]}"
     [ "${lines[1]}" = "# [ pairs: 1 ] [ window size: 2 ]" ]
-    [ "$(results '.[0].checked_bytes')" = $(((6 * 4 + 4 * 2 + 3) * 64)) ]
+    [ "$(results '.[0].checked_bytes')" = $(((8 * 4 + 4 * 2 + 3) * 64)) ]
     expect_caught flip,call=MPI_Isend,rank=1 4 osu_mbw_mr -c -m 64:64 -W 2 "${FEW[@]}"
     [[ $stderr == *"rank 3, "* ]]
 }

@@ -13,7 +13,7 @@
 static struct vmb_pattern any_pattern(uint64_t *seed)
 {
     const struct vmb_type *type = vmb_type((enum vmb_type_id)draw_below(seed, VMB_TYPE_TOTAL));
-    const struct vmb_round round = {draw(seed), draw_below(seed, 100), false};
+    const struct vmb_round round = {.seed = draw(seed), .number = draw_below(seed, 100)};
     const int ranks = 2 + (int)draw_below(seed, 6), rank = (int)draw_below(seed, (uint64_t)ranks);
     const enum vmb_op op = (enum vmb_op)(VMB_OP_SUM + draw_below(seed, VMB_OP_MINLOC));
     const struct vmb_reduction reduction = {type, op, ranks, WORDS};
@@ -173,7 +173,8 @@ TEST(short_copies_meet_every_special_value)
         unsigned met = 0;
         for (uint64_t i = 0; i < vmb_rounds_for_copy(type, count) * count; i++)
             met |= class_of_first_number(
-                vmb_copy_pattern(type, (struct vmb_round){trial, i / count, false}, 0, 1),
+                vmb_copy_pattern(type, (struct vmb_round){.seed = trial, .number = i / count}, 0,
+                                 1),
                 i % count);
         assert_int_equal(met, 63);
     }

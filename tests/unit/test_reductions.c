@@ -97,7 +97,8 @@ static void check_folds(const struct vmb_type *type, enum vmb_op op)
         const uint64_t index = i < 600 ? i % 300 : draw(&seed) >> (i % 2 ? 20 : 48);
         const struct vmb_reduction reduction = {type, op, rank_counts[draw_below(&seed, 7)],
                                                 UINT64_MAX};
-        check_fold((struct element){reduction, {draw(&seed), i / 600 * i, i % 8 == 7}, index});
+        check_fold((struct element){
+            reduction, {.seed = draw(&seed), .number = i / 600 * i, .wrap = i % 8 == 7}, index});
     }
 }
 
@@ -114,8 +115,9 @@ TEST(a_hundred_thousand_ranks_fold_exactly_past_2_to_the_40)
     for (uint64_t i = 0; i < 12; i++) {
         const struct vmb_reduction reduction = {vmb_type(ids[i % 4]), ops[i / 4], 100000,
                                                 UINT64_MAX};
-        check_fold((struct element){reduction, {i, 0, false}, 24});
-        check_fold((struct element){reduction, {1, i, false}, (UINT64_C(1) << 40) + 12345});
+        check_fold((struct element){reduction, {.seed = i, .number = 0}, 24});
+        check_fold(
+            (struct element){reduction, {.seed = 1, .number = i}, (UINT64_C(1) << 40) + 12345});
     }
 }
 
@@ -150,7 +152,7 @@ TEST(a_tally_moves_at_every_step_and_never_overflows)
     for (enum vmb_type_id id = 0; id < VMB_TYPE_TOTAL; id++) {
         const struct vmb_type *type = vmb_type(id);
         for (uint64_t i = 0; vmb_op_accepts(VMB_OP_SUM, type) && i < 200; i++) {
-            const struct vmb_round round = {0, i, false};
+            const struct vmb_round round = {.seed = 0, .number = i};
             const uint64_t most = i % 2 ? vmb_tally_limit(type) : 1 + i % 60;
             const struct vmb_value start =
                 value_at(vmb_tally_pattern(type, round, most, true, 0), i);

@@ -187,7 +187,7 @@ TEST(short_messages_meet_every_pair_of_edge_values)
         const struct vmb_reduction reduction = {vmb_type(VMB_TYPE_UINT32_T), VMB_OP_MAX, 2, count};
         uint32_t met = 0;
         for (uint64_t i = 0; i < vmb_rounds_for_reduction(reduction) * count; i++) {
-            const struct element at = {reduction, {count, i / count, false}, i % count};
+            const struct element at = {reduction, {.seed = count, .number = i / count}, i % count};
             met |= 1U << (5 * kind_of(operand(at, 0).integer) + kind_of(operand(at, 1).integer));
         }
         assert_int_equal(met, (1U << 25) - 1);
@@ -198,7 +198,7 @@ TEST(short_messages_meet_every_pair_of_edge_values)
 static void check_stretches(const struct vmb_type *type, enum vmb_op op)
 {
     for (uint64_t i = 0; i < 40; i++) {
-        struct element at = {{type, op, 2, UINT64_MAX}, {i, i / 2, false}, 0};
+        struct element at = {{type, op, 2, UINT64_MAX}, {.seed = i, .number = i / 2}, 0};
         const uint64_t start = 4096 * (1 + i), end = start + 300;
         for (at.index = start; at.index < end; at.index++) {
             if (faults_shown(at, (int)(i % 2)) & LEFT_OUT)

@@ -154,6 +154,8 @@ void collective_create(void *self, const struct vmb_context *context, struct vmb
                  [PASS_MORE_CHECKS] =
                      is_barrier ? &collective_barrier_check_pass : &collective_more_rounds_pass,
                  [PASS_REUSE] = is_barrier ? NULL : &collective_reuse_pass,
+                 [PASS_FLAT] =
+                     call->traits & (VMB_NO_DATA | VMB_REDUCES) ? NULL : &collective_flat_pass,
                  [PASS_BUILTIN] = user_op && !user_op->write ? &collective_builtin_pass : NULL},
         .skipped = open_message(call),
         .report = collective_report,

@@ -19,7 +19,8 @@ enum collective_pass {
     PASS_BARE,       /* the call alone */
     PASS_OVERLAPPED, /* non-blocking: around dummy work that lasts as long */
     PASS_MORE_CHECKS,
-    PASS_REUSE,   /* the inputs are overwritten as soon as the call returns */
+    PASS_REUSE, /* the inputs are overwritten as soon as the call returns */
+    PASS_FLAT,
     PASS_BUILTIN, /* the user-defined sum: MPI_SUM, for comparison */
 };
 
@@ -63,8 +64,8 @@ void collective_aim(struct collective_instance *call, int root);
 
 /* passes.c, overlap.c and barrier_check.c */
 extern const struct vmb_pass collective_bare_pass, collective_more_rounds_pass,
-    collective_reuse_pass, collective_builtin_pass, collective_overlapped_pass,
-    collective_barrier_pass, collective_barrier_check_pass;
+    collective_reuse_pass, collective_flat_pass, collective_builtin_pass,
+    collective_overlapped_pass, collective_barrier_pass, collective_barrier_check_pass;
 void collective_prepare(void *self, struct vmb_round round);
 void collective_verify(void *self);
 

@@ -51,8 +51,9 @@ static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlie
     (void)earlier;
     if (collective_has_predefined_operands(call))
         rounds = vmb_max(rounds, vmb_rounds_for_reduction(collective_reduction(call)));
-    else if (call->traits & VMB_REDUCES) /* each element of a pivot search shows one rank */
-        rounds = vmb_max(rounds, 1 + (turns - 1) / vmb_max(1, collective_reduction(call).count));
+    else if (call->traits & VMB_REDUCES)
+        rounds = vmb_max(rounds, vmb_user_op_rounds(call->element.op,
+                                                    collective_reduction(call).count, (int)turns));
     else
         rounds = vmb_max(rounds, vmb_rounds_for_copy(item->type, item->count));
     return rounds - vmb_min(rounds, call->calls);
@@ -76,6 +77,9 @@ static void overwrite_and_verify(void *self)
 
 const struct vmb_pass collective_reuse_pass = {
     .prepare = collective_prepare, .run = run, .verify = overwrite_and_verify};
+
+const struct vmb_pass collective_flat_pass = {
+    .is_flat = true, .prepare = collective_prepare, .run = run, .verify = collective_verify};
 
 static uint64_t switch_to_builtin(void *self, const struct vmb_timing *earlier)
 {

@@ -90,8 +90,11 @@ static void create(void *self, const struct vmb_context *context, struct vmb_ins
     if (instance->skipped)
         return;
     const uint64_t bytes = io_file_bytes(item->type, transfer->message.payload);
-    if (io_transfer_open(transfer, place_bytes(self, item, context->comm->ranks, bytes)))
-        instance->pass[operation->direction] = &io_passes[operation->direction];
+    if (!io_transfer_open(transfer, place_bytes(self, item, context->comm->ranks, bytes)))
+        return;
+    instance->pass[operation->direction] = &io_passes[operation->direction];
+    instance->pass[IO_READ + 1] = &io_more_rounds_pass;
+    instance->pass[IO_READ + 2] = &io_flat_pass;
 }
 
 static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)

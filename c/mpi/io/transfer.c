@@ -1,6 +1,7 @@
 #include "transfer.h"
 
 #include "base/heap.h"
+#include "base/sizes.h"
 #include "check/region.h"
 #include "failure/activity.h"
 #include "mpi/handles.h"
@@ -206,6 +207,30 @@ const struct vmb_pass io_passes[2] = {[IO_WRITE] = {.clock = VMB_TIME_EACH_CALL,
                                                    .run = run,
                                                    .complete = complete,
                                                    .verify = verify}};
+
+static void prepare_again(void *self, struct vmb_round round)
+{
+    const struct io_transfer *transfer = self;
+    prepare(self, round, transfer->call.direction);
+}
+
+static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlier)
+{
+    const struct io_transfer *transfer = self;
+    const struct vmb_case *item = transfer->file.context->item;
+    const uint64_t rounds = vmb_rounds_for_copy(item->type, item->count);
+    (void)earlier;
+    return rounds - vmb_min(rounds, transfer->calls);
+}
+
+const struct vmb_pass io_more_rounds_pass = {.enter = count_missing_rounds,
+                                             .prepare = prepare_again,
+                                             .run = run,
+                                             .complete = complete,
+                                             .verify = verify};
+
+const struct vmb_pass io_flat_pass = {
+    .is_flat = true, .prepare = prepare_again, .run = run, .complete = complete, .verify = verify};
 
 static MPI_Datatype strided_filetype(const struct io_placement *placement, uint64_t lead)
 {

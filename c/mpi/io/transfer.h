@@ -24,6 +24,8 @@ struct io_transfer {
 
 /* By enum io_direction, which is also their place in an instance. */
 extern const struct vmb_pass io_passes[2];
+/* Untimed, in the direction of the pass before them. */
+extern const struct vmb_pass io_more_rounds_pass, io_flat_pass;
 
 /* An instance without passes and without a report. It may be skipped. */
 struct io_transfer *io_transfer_create(struct io_shared *shared, const struct vmb_context *context,

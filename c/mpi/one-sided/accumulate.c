@@ -49,6 +49,11 @@ static void replace_contents(const struct rma_round *round, struct rma_contents 
     /* An old value that equals the new one by chance would hide a lost update. */
     if (type->size <= 2 && type->number != VMB_NUMBER_BOOLEAN)
         contents->sent = vmb_poison_for(contents->before);
+    if (round->data.flatness != VMB_VARIED) {
+        struct vmb_round opposite = round->data;
+        opposite.flatness = opposite.flatness == VMB_ALL_ONES ? VMB_ALL_ZEROS : VMB_ALL_ONES;
+        contents->sent = vmb_copy_pattern(type, opposite, 0, 1);
+    }
     contents->after = replaces ? contents->sent : contents->before;
     contents->fetched = round->calls > 1 ? contents->after : contents->before;
     contents->is_fetch_known |= !replaces;

@@ -129,6 +129,7 @@ void rma_create(void *self, const struct vmb_context *context, struct vmb_instan
                  [RMA_TIMED] = &rma_timed_pass,
                  [RMA_FRESH_AFTER] = &rma_fresh_pass,
                  [RMA_ALONE_AFTER] = alone,
+                 [RMA_FLAT] = rma_reduces(item) || rma->operation->compares ? NULL : &rma_flat_pass,
                  [RMA_CONTENTION] = contends ? rma->operation->contention : NULL},
         .timing_ranks = context->comm->ranks - 1,
         .longest_batch = rma_longest_batch(item, context->comm->ranks - 1),

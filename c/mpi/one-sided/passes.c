@@ -62,6 +62,9 @@ const struct vmb_pass rma_fresh_pass = {.enter = count_fresh_rounds,
                                         .run = rma_run_fresh,
                                         .verify = rma_verify_fresh};
 
+const struct vmb_pass rma_flat_pass = {
+    .is_flat = true, .prepare = prepare_fresh, .run = rma_run_fresh, .verify = rma_verify_fresh};
+
 /* Under contention a fetched value depends on the order, so origins also take turns alone. */
 static void prepare_alone(void *self, struct vmb_round data)
 {

@@ -4,7 +4,7 @@
 #include "rounds.h"
 
 /* New data and one iteration, by all origins or by one in turn; and the timed loop. */
-extern const struct vmb_pass rma_fresh_pass, rma_alone_pass, rma_timed_pass;
+extern const struct vmb_pass rma_fresh_pass, rma_alone_pass, rma_timed_pass, rma_flat_pass;
 
 /* The hooks of a fresh round. The first leaves the origin's lock to the second. */
 void rma_run_fresh(void *self, uint64_t iterations);

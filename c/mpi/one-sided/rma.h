@@ -99,6 +99,7 @@ enum rma_pass {
     RMA_TIMED,
     RMA_FRESH_AFTER,
     RMA_ALONE_AFTER,
+    RMA_FLAT,
     RMA_CONTENTION,
 };
 

@@ -13,6 +13,7 @@ enum buffer_kind {
 enum pass {
     PASS_EACH_MESSAGE,
     PASS_REUSE,
+    PASS_FLAT,
     PASS_MATCHING,
     PASS_BATCHES,
 };
@@ -120,6 +121,9 @@ static const struct vmb_pass each_message = {.clock = VMB_TIME_EACH_CALL,
                                              .complete = wait_after_call,
                                              .verify = pt2pt_verify};
 
+static const struct vmb_pass flat = {
+    .is_flat = true, .prepare = pt2pt_prepare, .run = pt2pt_run, .verify = pt2pt_verify};
+
 static const struct vmb_pass *batches_of(const struct pt2pt_instance *pair)
 {
     if (!pair->context->settings->check.enabled)
@@ -173,6 +177,7 @@ void pt2pt_create(void *self, const struct vmb_context *context, struct vmb_inst
         .self = pair,
         .pass = {[PASS_EACH_MESSAGE] = context->settings->check.enabled ? &each_message : NULL,
                  [PASS_REUSE] = &pt2pt_reuse_pass,
+                 [PASS_FLAT] = &flat,
                  [PASS_MATCHING] = &pt2pt_matching_pass,
                  [PASS_BATCHES] = batches_of(pair)},
         .timing_ranks = (int)vmb_case_get(item, &pt2pt_pairs_dimension),

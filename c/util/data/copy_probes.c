@@ -101,7 +101,9 @@ void vmb_write_copied(const struct vmb_pattern *pattern, uint64_t index, unsigne
 {
     const struct vmb_type *type = pattern->type;
     const uint64_t second = vmb_hash(~pattern->key, index);
-    memset(element, 0, type->size);
+    memset(element, pattern->round.flatness == VMB_ALL_ONES ? 0xff : 0, type->size);
+    if (pattern->round.flatness != VMB_VARIED)
+        return;
     write_number(type, class_at(pattern, index, 0), vmb_hash(pattern->key, index), element);
     if (type->group == VMB_GROUP_COMPLEX)
         write_number(type, class_at(pattern, index, 1), second, element + type->number_size);

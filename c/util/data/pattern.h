@@ -8,10 +8,18 @@
 /* The most rounds that a check adds for ranks to take turns in, so that its cost stays linear. */
 #define VMB_MOST_TURNS 256
 
+/* Libraries take short cuts over zeros, and mark empty slots with ones. */
+enum vmb_flatness {
+    VMB_VARIED,
+    VMB_ALL_ZEROS,
+    VMB_ALL_ONES,
+};
+
 struct vmb_round {
     uint64_t seed;
     uint64_t number;
-    bool wrap; /* unsigned sums and products may wrap */
+    bool wrap;                  /* unsigned sums and products may wrap */
+    enum vmb_flatness flatness; /* of copies */
 };
 
 enum vmb_pattern_kind {

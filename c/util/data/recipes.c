@@ -59,6 +59,12 @@ struct vmb_pattern vmb_copy_pattern(const struct vmb_type *type, struct vmb_roun
     struct vmb_pattern pattern =
         new_pattern(VMB_PATTERN_COPY, type, round, (uint64_t)from, (uint64_t)to);
     struct vmb_strand *strand = &pattern.words.rule.start;
+    if (round.flatness != VMB_VARIED) {
+        const uint64_t ones =
+            type->number == VMB_NUMBER_BOOLEAN ? in_every_lane(type, 1) : UINT64_MAX;
+        strand->base = round.flatness == VMB_ALL_ONES ? ones : 0;
+        return pattern;
+    }
     pattern.probes = vmb_copy_probes(type);
     vmb_add_term(strand, vmb_mix(pattern.key), pin_bits(type, strand));
     return pattern;

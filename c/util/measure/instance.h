@@ -28,6 +28,7 @@ struct vmb_pass {
     void (*run)(void *self, uint64_t iterations);
     void (*verify)(void *self);
 
+    bool is_flat; /* untimed: a round in which copies are all zeros, and one of all ones */
     /* In rounds of one iteration: straight after `run`, with or without -c. */
     void (*complete)(void *self, struct vmb_span span);
     bool runs_back_to_back; /* the ranks do not line up for each call */
@@ -36,7 +37,7 @@ struct vmb_pass {
     void (*end)(void *self);
 };
 
-#define VMB_MOST_PASSES 6
+#define VMB_MOST_PASSES 7
 
 /* Starts zeroed. */
 struct vmb_instance {

@@ -21,6 +21,7 @@ struct loop {
     int timing_ranks;
     uint64_t seed; /* varies with the size, so that data left by the case before is wrong too */
     uint64_t longest_batch;
+    enum vmb_flatness flatness;
     uint64_t rounds; /* so far, in all passes */
     double pace;     /* agreed wall seconds for an iteration of this pass; 0 until one has run */
     struct vmb_samples stretch;
@@ -38,7 +39,8 @@ struct phase {
 
 static void prepare(struct loop *loop)
 {
-    const struct vmb_round round = {loop->seed, loop->rounds++, loop->settings->wrap};
+    const struct vmb_round round = {loop->seed, loop->rounds++, loop->settings->wrap,
+                                    loop->flatness};
     if (loop->pass->prepare)
         loop->pass->prepare(loop->self, round);
     if (!loop->pass->runs_back_to_back)
@@ -222,6 +224,13 @@ static void time_pass(struct loop *loop, uint64_t size, struct vmb_timing *timin
     compare_ranks(loop->comm, loop->timing_ranks, timing);
 }
 
+static void run_flat_rounds(struct loop *loop)
+{
+    for (loop->flatness = VMB_ALL_ZEROS; loop->flatness <= VMB_ALL_ONES; loop->flatness++)
+        run_round(loop, false);
+    loop->flatness = VMB_VARIED;
+}
+
 void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *comm,
                     const struct vmb_settings *settings, uint64_t size, struct vmb_timing *timings)
 {
@@ -236,6 +245,10 @@ void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *
         const struct vmb_pass *pass = loop.pass = instance->pass[i];
         if (!pass || (pass->clock == VMB_UNTIMED && !settings->check.enabled))
             continue;
+        if (pass->is_flat) {
+            run_flat_rounds(&loop);
+            continue;
+        }
         uint64_t rounds = pass->enter ? pass->enter(loop.self, timings) : 1;
         if (pass->clock != VMB_UNTIMED && rounds > 0)
             time_pass(&loop, size, &timings[i]);

@@ -26,7 +26,7 @@ _VARYING = re.compile(
     r""".*_us | .*_mb_s | messages_per_s | median.* | percentiles\..* | overlap_percent
     | slowest_rank | ratio_to_builtin | user_op_(calls|elements|shortest|longest) | message
     | vmb_version | started | mpi_library | mpi_standard | hosts | binding
-    | mismatch\.(round|inputs|expected|observed|repeat)""",
+    | mismatch\.(round|inputs|expected|observed|wrong_elements|repeat)""",
     re.VERBOSE,
 )
 

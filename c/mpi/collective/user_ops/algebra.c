@@ -265,7 +265,7 @@ struct vmb_user_element vmb_user_element(const struct vmb_user_op *op, const str
 
 uint64_t vmb_user_op_rounds(const struct vmb_user_op *op, uint64_t count, int ranks)
 {
-    return op->write == write_pivot && count < (uint64_t)ranks ? (uint64_t)ranks : 1;
+    return op->write == write_pivot && count > 0 ? 1 + ((uint64_t)ranks - 1) / count : 1;
 }
 
 void vmb_write_user_operands(const void *context, uint64_t first, uint64_t count, void *words)

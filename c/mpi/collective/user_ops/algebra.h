@@ -46,7 +46,7 @@ extern const struct vmb_user_op vmb_user_ops[VMB_USER_OP_TOTAL];
 struct vmb_user_element vmb_user_element(const struct vmb_user_op *op, const struct vmb_type *type,
                                          uint64_t record_bytes);
 
-/* The turns in a row after which every rank has decided one of `count` elements. */
+/* The rounds after which every rank has decided one of `count` elements. */
 uint64_t vmb_user_op_rounds(const struct vmb_user_op *op, uint64_t count, int ranks);
 
 /* A vmb_generator of 64-bit words, holes included, for a struct vmb_user_operands. */
