@@ -3,6 +3,8 @@
 #include "base/sizes.h"
 #include "synchronize.h"
 
+#define USUAL_TALLY 63 /* calls: as many as every type can count */
+
 static uint64_t count_rounds(const struct rma_instance *rma, int origins)
 {
     const uint64_t fewest = rma->operation->fewest_rounds(rma->context->item, origins);
@@ -95,15 +97,23 @@ const struct vmb_pass rma_alone_pass = {.enter = count_alone_rounds,
                                         .run = rma_run_fresh,
                                         .verify = verify_alone};
 
+/* A tally's target holds new values after every call, so a long one need not be written again. */
+static bool goes_on_counting(const struct rma_instance *rma, uint64_t calls)
+{
+    const struct rma_round *round = &rma->round;
+    return round->calls > 0 && round->calls + calls <= round->most_calls &&
+           round->item->op == VMB_OP_SUM && round->item->size >= RMA_LONG_MESSAGE_BYTES;
+}
+
 static void prepare_loop(void *self, struct vmb_round data)
 {
     struct rma_instance *rma = self;
     const struct vmb_context *context = rma->context;
     const uint64_t longest = rma_longest_batch(context->item, context->comm->ranks - 1);
-    /* One more for the untimed call that leads a batch in. */
-    const uint64_t calls = vmb_most_iterations(context->settings, context->item->size) + 1;
-    const bool is_cut = context->settings->check.enabled && longest > 0;
-    rma_prepare(rma, data, is_cut ? vmb_min(calls, longest) : calls);
+    if (goes_on_counting(rma, data.iterations))
+        rma->round.checked_calls = rma->round.calls;
+    else
+        rma_prepare(rma, data, vmb_max(data.iterations, vmb_min(longest, USUAL_TALLY)));
 }
 
 static void begin_batches(void *self)

@@ -5,6 +5,10 @@
 #include "driver/program.h"
 #include "mpi/message.h"
 
+#define RMA_LONG_MESSAGE_BYTES                                                                     \
+    (UINT64_C(4) << 20) /* from here on, passes over memory cost most                              \
+                         */
+
 enum rma_sync {
     RMA_LOCK,
     RMA_FLUSH,
@@ -62,6 +66,7 @@ struct rma_round {
     int origin;  /* which of them `sent` is meant for, from 0 */
     /* For a loop: the calls that each origin may make, and has made. Both 0 in a fresh round. */
     uint64_t most_calls, calls;
+    uint64_t checked_calls; /* of those, in earlier batches */
 };
 
 /* What the buffers hold around a round. */

@@ -154,5 +154,6 @@ void rma_count_checked_calls(const struct rma_instance *rma)
         return;
     /* Only in a tally does each call leave a mark of its own, and only the last fetch is kept. */
     const bool shows_each = contents.after.kind == VMB_PATTERN_TALLY && !fetches;
-    rma->context->verdict->checked_calls += shows_each ? rma->round.calls : rma->transfer.slots;
+    rma->context->verdict->checked_calls +=
+        shows_each ? rma->round.calls - rma->round.checked_calls : rma->transfer.slots;
 }

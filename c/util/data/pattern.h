@@ -20,6 +20,7 @@ struct vmb_round {
     uint64_t number;
     bool wrap;                  /* unsigned sums and products may wrap */
     enum vmb_flatness flatness; /* of copies */
+    uint64_t iterations;        /* that the data must last for */
 };
 
 enum vmb_pattern_kind {

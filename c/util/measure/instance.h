@@ -57,7 +57,5 @@ struct vmb_instance {
  */
 void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *comm,
                     const struct vmb_settings *settings, uint64_t size, struct vmb_timing *timings);
-/* The most iterations that one timed pass can run. */
-uint64_t vmb_most_iterations(const struct vmb_settings *settings, uint64_t size);
 /* Collective. The timing of something that happened once, and took this rank `seconds`. */
 struct vmb_timing vmb_timing_of_one(const struct vmb_comm *comm, double seconds);

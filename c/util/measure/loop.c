@@ -37,10 +37,10 @@ struct phase {
     double seconds, wall;
 };
 
-static void prepare(struct loop *loop)
+static void prepare(struct loop *loop, uint64_t iterations)
 {
     const struct vmb_round round = {loop->seed, loop->rounds++, loop->settings->wrap,
-                                    loop->flatness};
+                                    loop->flatness, iterations};
     if (loop->pass->prepare)
         loop->pass->prepare(loop->self, round);
     if (!loop->pass->runs_back_to_back)
@@ -70,7 +70,7 @@ static bool verifies_batches(const struct loop *loop)
 /* The check follows the call at once: a barrier between them would let late data land. */
 static struct vmb_span run_round(struct loop *loop, bool counts)
 {
-    prepare(loop);
+    prepare(loop, 1);
     const struct vmb_span span = run(loop, 1, counts);
     if (loop->pass->complete)
         loop->pass->complete(loop->self, span);
@@ -104,13 +104,14 @@ static void run_stretch(struct loop *loop, struct phase *phase, uint64_t iterati
     const double share = loop->comm->rank < loop->timing_ranks ? 1.0 / loop->timing_ranks : 0;
     loop->stretch.count = 0;
     const double start = MPI_Wtime();
+    /* New data is in other caches than it would be in an unchecked loop. */
+    const bool leads_in = verifies_batches(loop) && iterations >= SHORTEST_BATCH_WITH_LEAD_IN;
     if (verifies_batches(loop))
-        prepare(loop);
+        prepare(loop, iterations + leads_in);
     if (loop->pass->begin)
         loop->pass->begin(loop->self);
     vmb_comm_barrier(loop->comm);
-    /* New data is in other caches than it would be in an unchecked loop. */
-    if (verifies_batches(loop) && iterations >= SHORTEST_BATCH_WITH_LEAD_IN)
+    if (leads_in)
         run(loop, 1, false);
     for (uint64_t left = iterations; left > 0;) {
         const uint64_t now = left < 2 * batch ? left : batch;
@@ -194,17 +195,27 @@ static void compare_ranks(const struct vmb_comm *comm, int timing_ranks, struct 
     timing->fastest_seconds = vmb_comm_reduce(comm, has_clock ? own : HUGE_VAL, MPI_MIN);
 }
 
+static uint64_t most_iterations(const struct vmb_settings *settings, uint64_t size)
+{
+    const uint64_t passes = settings->percentiles.count > 0 ? 2 : 1;
+    return vmb_count_for_size(&settings->warmup, size) +
+           passes * vmb_count_for_size(&settings->iterations, size);
+}
+
 static void time_pass(struct loop *loop, uint64_t size, struct vmb_timing *timing)
 {
     const struct vmb_settings *settings = loop->settings;
     const bool in_batches = loop->pass->clock == VMB_TIME_BATCHES;
+    const bool has_run = verifies_batches(loop) && loop->rounds > 0;
     loop->pace = 0;
     if (in_batches && !verifies(loop))
-        prepare(loop);
+        prepare(loop, most_iterations(settings, size));
 
-    /* The first call pays for connections and page faults; the second gives the true pace. */
+    /* The first call pays for connections and page faults, unless a checked round has; the next
+     * gives the true pace. */
+    const uint64_t first_calls = has_run ? 1 : 2;
     struct phase warmup =
-        planned_phase(&settings->warmup, size, 2, WARMUP_SHARE * settings->time_limit);
+        planned_phase(&settings->warmup, size, first_calls, WARMUP_SHARE * settings->time_limit);
     run_phase(loop, &warmup);
 
     struct phase timed =
@@ -256,13 +267,6 @@ void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *
             run_round(&loop, false);
     }
     vmb_samples_free(&loop.stretch);
-}
-
-uint64_t vmb_most_iterations(const struct vmb_settings *settings, uint64_t size)
-{
-    const uint64_t passes = settings->percentiles.count > 0 ? 2 : 1;
-    return vmb_count_for_size(&settings->warmup, size) +
-           passes * vmb_count_for_size(&settings->iterations, size);
 }
 
 struct vmb_timing vmb_timing_of_one(const struct vmb_comm *comm, double seconds)
