@@ -1,0 +1,26 @@
+"""The options of `vmb check`."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ..launch.options import add_launch_options
+from ..option_types import counts
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("names", nargs="*", metavar="PROGRAM", help="programs, patterns or families (default: all)")
+    add(
+        "--ranks",
+        type=counts,
+        default=[2, 3, 4],
+        metavar="N,...",
+        help="the smallest runs the whole matrix, the others a part (default: 2,3,4)",
+    )
+    add("--large", action="store_true", help="add transfers past 2 GiB")
+    add("--dir", type=Path, metavar="DIR", help="where MPI-IO writes its files (default: here)")
+    add("--junit", type=Path, metavar="FILE", help="also write JUnit XML")
+    add("--expect", type=Path, metavar="FILE", help="known failures, which leave the status at 0")
+    add_launch_options(parser, "check", 20)

@@ -1,0 +1,54 @@
+"""The options of every command that launches programs."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from pathlib import Path
+
+from ..option_types import count, items
+from .jobs import MEMORY_KINDS
+
+
+def _memory_kinds(text: str) -> list[str]:
+    for kind in items(text):
+        if kind not in MEMORY_KINDS:
+            raise argparse.ArgumentTypeError(f"'{kind}' is not one of {', '.join(MEMORY_KINDS)}")
+    return items(text)
+
+
+def add_launch_options(parser: argparse.ArgumentParser, name: str, timeout: int) -> None:
+    add = parser.add_argument
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        default=Path(time.strftime(f"vmb-{name}-%Y%m%d-%H%M%S")),
+        help="folder for results; the same command resumes in it (default: a new one)",
+    )
+    add(
+        "--launcher",
+        metavar="COMMAND",
+        help="such as 'srun -n {ranks}' (default: $MPIEXEC, srun in a Slurm job, or mpiexec)",
+    )
+    add(
+        "--programs",
+        type=Path,
+        metavar="DIR",
+        help="build tree or installation prefix (default: the one that vmb is part of)",
+    )
+    add(
+        "--memory",
+        type=_memory_kinds,
+        default=["host"],
+        metavar="KIND,...",
+        help=f"any of {', '.join(MEMORY_KINDS)} (default: host)",
+    )
+    add(
+        "--timeout",
+        type=count,
+        default=timeout,
+        metavar="SECONDS",
+        help="a launch with no progress for this long has hung (default: %(default)s)",
+    )
+    add("--dry-run", action="store_true", help="print the commands and run nothing")

@@ -1,0 +1,30 @@
+"""The kinds of value that options take."""
+
+from __future__ import annotations
+
+import argparse
+import math
+
+
+def count(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def items(text: str) -> list[str]:
+    return list(dict.fromkeys(text.lower().replace(",", " ").split())) or [text]
+
+
+def counts(text: str) -> list[int]:
+    return [count(item) for item in items(text)]
+
+
+def percent(text: str) -> float:
+    try:
+        value = float(text.strip().removesuffix("%"))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a percentage such as 5 or 2.5%")
+    return value
