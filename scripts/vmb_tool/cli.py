@@ -7,7 +7,8 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,39 +18,22 @@ from .check.command import check
 from .compare import options as compare_options
 from .compare.command import compare
 from .errors import VmbError, note
-from .launch.programs import EarlierReleaseError, find_programs
+from .launch.programs import EarlierReleaseError, Program, find_programs
 from .report import options as report_options
 from .report.command import report
 from .sweep import options as sweep_options
 from .sweep.command import sweep
 
+Handler = Callable[[argparse.Namespace], int]
 
-def _parse(words: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="vmb", description="Runs and reads the VMB benchmarks.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    passed_on = "Options after -- go to every program: vmb sweep osu_put_bw -- -c -i 100"
-    for name, options, summary, epilog in (
-        (
-            "sweep",
-            sweep_options,
-            "measure programs over sizes, ranks, memory and options",
-            passed_on,
-        ),
-        ("check", check_options, "look for wrong results, crashes and hangs in MPI", passed_on),
-        ("compare", compare_options, "compare result set B with baseline A", None),
-        ("report", report_options, "write a result set as a page, plots or CSV", None),
-    ):
-        epilog = epilog and epilog.replace("sweep", name).replace("-c -i 100", "--seed 7")
-        command = commands.add_parser(name, help=summary, description=summary, epilog=epilog)
-        options.add_options(command)
-    launches = words[:1] in (["sweep"], ["check"])
-    split = words.index("--") if launches and "--" in words else len(words)
-    arguments, unknown = parser.parse_known_args(words[:split])
-    if unknown:
-        hint = "; options for the programs go after --" if launches else ""
-        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
-    arguments.program_options = words[split + 1 :]
-    return arguments
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    add_options: Callable[[argparse.ArgumentParser], None]
+    run: Handler
+    summary: str
+    passes_on: bool = False  # the words after -- are options for the programs
 
 
 def _hand_over(error: EarlierReleaseError, words: Sequence[str]) -> NoReturn:
@@ -60,16 +44,66 @@ def _hand_over(error: EarlierReleaseError, words: Sequence[str]) -> NoReturn:
     os.execv(sys.executable, [sys.executable, str(error.own_vmb), *words])
 
 
-def _dispatch(arguments: argparse.Namespace, words: Sequence[str], roots: Sequence[Path]) -> int:
-    if arguments.command in ("compare", "report"):
-        return compare(arguments) if arguments.command == "compare" else report(arguments)
-    try:
-        programs = find_programs([arguments.programs] if arguments.programs else roots)
-    except EarlierReleaseError as error:
-        if not arguments.programs:
-            raise
-        _hand_over(error, words)
-    return (sweep if arguments.command == "sweep" else check)(arguments, programs)
+def _with_programs(run: Callable[[argparse.Namespace, Sequence[Program]], int]) -> Handler:
+    def handler(arguments: argparse.Namespace) -> int:
+        try:
+            programs = find_programs(
+                [arguments.programs] if arguments.programs else arguments.roots
+            )
+        except EarlierReleaseError as error:
+            if not arguments.programs:
+                raise
+            _hand_over(error, arguments.words)
+        return run(arguments, programs)
+
+    return handler
+
+
+_COMMANDS = (
+    Command(
+        "sweep",
+        sweep_options.add_options,
+        _with_programs(sweep),
+        "measure programs over sizes, ranks, memory and options",
+        passes_on=True,
+    ),
+    Command(
+        "check",
+        check_options.add_options,
+        _with_programs(check),
+        "look for wrong results, crashes and hangs in MPI",
+        passes_on=True,
+    ),
+    Command(
+        "compare", compare_options.add_options, compare, "compare result set B with baseline A"
+    ),
+    Command(
+        "report", report_options.add_options, report, "write a result set as a page, plots or CSV"
+    ),
+)
+
+
+def _parse(words: list[str], roots: Sequence[Path]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="vmb", description="Runs and reads the VMB benchmarks.")
+    parsers = parser.add_subparsers(dest="command", required=True)
+    for command in _COMMANDS:
+        example = f"Options after -- go to every program: vmb {command.name} osu_put_bw -- --seed 7"
+        own = parsers.add_parser(
+            command.name,
+            help=command.summary,
+            description=command.summary,
+            epilog=example if command.passes_on else None,
+        )
+        own.set_defaults(handler=command.run)
+        command.add_options(own)
+    passes_on = any(command.passes_on and words[:1] == [command.name] for command in _COMMANDS)
+    split = words.index("--") if passes_on and "--" in words else len(words)
+    given = argparse.Namespace(words=words, roots=roots, program_options=words[split + 1 :])
+    arguments, unknown = parser.parse_known_args(words[:split], given)
+    if unknown:
+        hint = "; options for the programs go after --" if passes_on else ""
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
+    return arguments
 
 
 def main(words: list[str], roots: Sequence[Path]) -> int:
@@ -79,9 +113,9 @@ def main(words: list[str], roots: Sequence[Path]) -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
-    arguments = _parse(words)
+    arguments = _parse(words, roots)
     try:
-        status = _dispatch(arguments, words, roots)
+        status: int = arguments.handler(arguments)
         sys.stdout.flush()
         return status
     except VmbError as error:
