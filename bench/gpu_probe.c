@@ -5,12 +5,11 @@
 #include "check/region.h"
 #include "gpu/gpu.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
 
 #define TRIALS 7
-#define TARGET_PERCENT 70
+#define TARGET_PERCENT 90
 
 /* Three ranks' sum of floats is the most work that a kernel does for a word. */
 static struct vmb_pattern pattern_named(bool is_sum)
@@ -36,7 +35,7 @@ static bool finds_planted_bytes(const struct vmb_buffer *buffer, const struct vm
     struct vmb_placement *placement = &buffer->workspace->placement;
     const struct vmb_region region = vmb_whole(buffer, pattern->type);
     const uint64_t offsets[] = {0, buffer->bytes / 2 + 5, region.count * pattern->type->size - 1};
-    placement->check_in_place = !on_device && placement->memory->fill;
+    placement->check_in_place = !on_device && placement->memory->start_fill;
     vmb_fill(region, pattern);
     placement->check_in_place = on_device;
     struct vmb_verdict clean = {0};
@@ -55,7 +54,7 @@ static bool finds_planted_bytes(const struct vmb_buffer *buffer, const struct vm
 static void test_paths(const struct vmb_buffer *buffer, struct vmb_error *error)
 {
     const struct vmb_pattern copy = pattern_named(false), sum = pattern_named(true);
-    const int paths = buffer->workspace->placement.memory->fill ? 2 : 1;
+    const int paths = buffer->workspace->placement.memory->start_fill ? 2 : 1;
     for (int on_device = 0; on_device < paths && error->status == VMB_OK; on_device++) {
         const char *path = on_device ? "device" : "host";
         if (!finds_planted_bytes(buffer, &copy, on_device) ||
@@ -78,21 +77,21 @@ static void time_kernels(const struct vmb_buffer *buffer, const struct vmb_buffe
 {
     static const char *const names[] = {"device copy", "fill", "compare"};
     const struct vmb_memory *memory = buffer->workspace->placement.memory;
-    const struct vmb_word_recipe recipe = pattern_named(is_sum).words;
+    const struct vmb_pattern pattern = pattern_named(is_sum);
+    const struct vmb_region region = vmb_whole(buffer, pattern.type);
     struct vmb_samples seconds[VMB_LENGTH(names)] = {0};
-    uint64_t wrong = 0, first_wrong = 0;
+    buffer->workspace->placement.check_in_place = true;
     for (int trial = 0; trial < TRIALS; trial++) {
         const double start = now();
         memory->copy(other->data, buffer->data, buffer->bytes, error);
         const double copied = now();
-        memory->fill(buffer->data, &recipe, 0, buffer->bytes / 8, error);
+        vmb_fill(region, &pattern);
         const double filled = now();
-        memory->compare(buffer->data, &recipe, 0, buffer->bytes / 8, &wrong, &first_wrong, error);
+        if (!vmb_check(region, &pattern, "buffer", &(struct vmb_verdict){0}))
+            vmb_fail(error, VMB_INVALID, "the kernels disagree");
         vmb_samples_add(&seconds[2], now() - filled);
         vmb_samples_add(&seconds[1], filled - copied);
         vmb_samples_add(&seconds[0], copied - start);
-        if (wrong > 0)
-            vmb_fail(error, VMB_INVALID, "the kernels disagree at word %" PRIu64, first_wrong);
     }
     double rate[VMB_LENGTH(names)];
     for (size_t i = 0; i < VMB_LENGTH(names); i++) {
@@ -114,7 +113,7 @@ static void probe(const struct vmb_gpu *gpu, uint64_t bytes, struct vmb_error *e
     struct vmb_workspace workspace = {0};
     struct vmb_buffer buffer = {0}, other = {0};
     const struct vmb_placement placement = {.memory = gpu->device, .bounce = gpu->pinned};
-    printf("Back end: %s, %s kernels\n", gpu->name, gpu->device->fill ? "with" : "without");
+    printf("Back end: %s, %s kernels\n", gpu->name, gpu->device->start_fill ? "with" : "without");
     if (gpu->open(0, &device, error) && vmb_workspace_open(&workspace, placement, error) &&
         vmb_buffer_allocate(&buffer, &workspace, bytes) &&
         vmb_buffer_allocate(&other, &workspace, bytes)) {
@@ -122,7 +121,7 @@ static void probe(const struct vmb_gpu *gpu, uint64_t bytes, struct vmb_error *e
                vmb_readable_size(bytes).chars);
         vmb_buffer_use(&buffer, bytes);
         test_paths(&buffer, error);
-        for (int is_sum = 0; is_sum < 2 && gpu->device->fill; is_sum++)
+        for (int is_sum = 0; is_sum < 2 && gpu->device->start_fill; is_sum++)
             time_kernels(&buffer, &other, is_sum, error);
     }
     vmb_buffer_release(&buffer);

@@ -13,31 +13,40 @@ from measuring import Machine, Ratio, last_row
 
 
 def reported_latency(machine: Machine) -> Iterator[Ratio]:
-    for program, call in ("osu_put_latency", "put"), ("osu_acc_latency", "accumulate"):
+    for program, call, calls in (
+        ("osu_put_latency", "put", 1000000),
+        ("osu_acc_latency", "accumulate", 1000000),
+        ("osu_latency", "send", 100000),
+        ("osu_allreduce -T int", "allreduce", 100000),
+    ):
         ratios = [
-            machine.latency(f"{program} -m 8:8 -i 1000000 -x 100000")
-            / last_row(machine.launch(f"bare_loop {call} 1000000"))
-            for _ in range(3 * machine.launches)
+            machine.latency(f"{program} -m 8:8 -i {calls} -x {calls // 10}")
+            / last_row(machine.launch(f"bare_loop {call} {calls}"))
+            for _ in range(5 * machine.launches)
         ]
-        yield Ratio(f"8-byte {call} / bare loop", median(ratios), 0.95, 1.05)
+        yield Ratio(f"8-byte {call} / bare loop", median(ratios), 0.98, 1.02)
 
 
 def main_command(machine: Machine) -> Iterator[Ratio]:
     size = 268435456
-    runs = [machine.launch(f"osu_acc_latency -c -m {size}") for _ in range(machine.launches)]
-    cost = median(run.seconds * 1e6 / last_row(run) for run in runs)
-    yield Ratio("osu_acc_latency -c: wall time / last row", cost, highest=100)
-    peak = max(run.peak_bytes for run in runs)
-    yield Ratio("osu_acc_latency -c: resident memory / message", peak / size, highest=2.4)
+    for options in ("", " --op max", " --op bxor", " -T double"):
+        name = f"osu_acc_latency -c{options}"
+        runs = [machine.launch(f"{name} -m {size}") for _ in range(machine.launches)]
+        cost = median(run.seconds * 1e6 / last_row(run) for run in runs)
+        yield Ratio(f"{name}: wall time / last row", cost, highest=100)
+        peak = max(run.peak_bytes for run in runs)
+        yield Ratio(f"{name}: memory / message", peak / size, highest=2.1)
 
 
 def checked_allreduce(machine: Machine) -> Iterator[Ratio]:
-    command = "osu_allreduce -T mpi_int -m 16M:16M -i 100 -x 10"
-    ratios = [
-        machine.launch(f"{command} -c").seconds / machine.launch(command).seconds
-        for _ in range(machine.launches)
-    ]
-    yield Ratio("osu_allreduce: wall time with -c / without", median(ratios), highest=2)
+    for datatype, op in ("int", "sum"), ("int", "max"), ("int", "bxor"), ("double", "prod"):
+        command = f"osu_allreduce -T {datatype} --op {op} -m 16M:16M -i 100 -x 10"
+        ratios = [
+            machine.launch(f"{command} -c").seconds / machine.launch(command).seconds
+            for _ in range(machine.launches)
+        ]
+        name = f"allreduce {op} {datatype}: wall time with -c / without"
+        yield Ratio(name, median(ratios), highest=1.25)
 
 
 def checked_bandwidth(machine: Machine) -> Iterator[Ratio]:
@@ -52,8 +61,9 @@ def checked_bandwidth(machine: Machine) -> Iterator[Ratio]:
 def pattern_speed(machine: Machine) -> Iterator[Ratio]:
     for line in machine.launch("pattern_speed", ranks=1).stdout.splitlines()[:-1]:
         datatype, kind, fill, check = line.split()
-        yield Ratio(f"fill {kind} {datatype} / memcpy", float(fill), lowest=0.6)
-        yield Ratio(f"check {kind} {datatype} / memcpy", float(check), lowest=0.6)
+        lowest = 0.25 if datatype.endswith(("COMPLEX", "INT")) else 0.8
+        yield Ratio(f"fill {kind} {datatype} / memcpy", float(fill), lowest)
+        yield Ratio(f"check {kind} {datatype} / memcpy", float(check), lowest)
 
 
 def growth(machine: Machine) -> Iterator[Ratio]:

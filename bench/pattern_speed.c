@@ -50,8 +50,13 @@ static bool measure(const char *name, struct vmb_pattern input, struct vmb_patte
 
 int main(void)
 {
-    const enum vmb_type_id ids[] = {VMB_TYPE_INT8_T, VMB_TYPE_INT32_T, VMB_TYPE_INT64_T,
-                                    VMB_TYPE_FLOAT, VMB_TYPE_DOUBLE};
+    const enum vmb_type_id ids[] = {VMB_TYPE_INT8_T,           VMB_TYPE_INT32_T,
+                                    VMB_TYPE_INT64_T,          VMB_TYPE_FLOAT,
+                                    VMB_TYPE_DOUBLE,           VMB_TYPE_C_FLOAT_COMPLEX,
+                                    VMB_TYPE_C_DOUBLE_COMPLEX, VMB_TYPE_C_LONG_DOUBLE_COMPLEX,
+                                    VMB_TYPE_SHORT_INT,        VMB_TYPE_2INT,
+                                    VMB_TYPE_LONG_INT,         VMB_TYPE_FLOAT_INT,
+                                    VMB_TYPE_DOUBLE_INT,       VMB_TYPE_LONG_DOUBLE_INT};
     const struct vmb_round round = {0};
     char *allocation = vmb_allocate(2 * BYTES + 4096, 1);
     char *memory = allocation + -(uintptr_t)allocation % 4096;

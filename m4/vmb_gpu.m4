@@ -91,18 +91,23 @@ END
      AC_MSG_ERROR([$GPU_COMPILE cannot compile a kernel (see config.log); --enable-$vmb_gpu=basic builds without kernels])])
 ])
 
-# VMB_GPU_QUERY(FUNCTIONS): the first by which this MPI tells of its support.
+# VMB_GPU_QUERY(KIND, FUNCTIONS): how this MPI tells of its support. MPIX_GPU_query_support(KIND)
+# comes first, since MPICH 3.4 fails an assertion in the function without an argument.
 AC_DEFUN([VMB_GPU_QUERY], [
   AC_CHECK_HEADERS([mpi-ext.h], [], [], [[#include <mpi.h>]])
   AC_MSG_CHECKING([how MPI tells of its GPU support])
-  for vmb_query in $1 'it does not'; do
-    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>
+  AC_LINK_IFELSE(
+    [AC_LANG_PROGRAM([[#include <mpi.h>]], [[int yes; return MPIX_GPU_query_support($1, &yes);]])],
+    [vmb_query=MPIX_GPU_query_support
+     AC_DEFINE([VMB_MPI_GPU_KIND], [$1], [The argument of MPIX_GPU_query_support.])],
+    [for vmb_query in $2 'it does not'; do
+       AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>
 #ifdef HAVE_MPI_EXT_H
 #include <mpi-ext.h>
 #endif]], [[int (*volatile query)(void) = $vmb_query; return query();]])],
-      [AC_DEFINE_UNQUOTED([VMB_MPI_GPU_QUERY], [$vmb_query], [MPI's query for GPU support.])
-       break])
-  done
+         [AC_DEFINE_UNQUOTED([VMB_MPI_GPU_QUERY], [$vmb_query], [MPI's query for GPU support.])
+          break])
+     done])
   AC_MSG_RESULT([$vmb_query])
 ])
 
@@ -123,7 +128,7 @@ AC_DEFUN([VMB_CUDA], [
     # Without exceptions and guarded statics, the programs need no C++ library.
     VMB_GPU_COMPILER([$NVCC -O2 -Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics $NVCCFLAGS],
       ["$vmb_arch" ""])])
-  VMB_GPU_QUERY([MPIX_Query_cuda_support])
+  VMB_GPU_QUERY([MPIX_GPU_SUPPORT_CUDA], [MPIX_Query_cuda_support])
 ])
 
 AC_DEFUN([VMB_ROCM_TOOLKIT], [
@@ -143,5 +148,5 @@ AC_DEFUN([VMB_ROCM_TOOLKIT], [
     AS_CASE([$vmb_arch$HIPCCFLAGS], [*--offload-arch* | *--amdgpu-target*], [vmb_older=$vmb_arch],
       [vmb_arch="$vmb_older --offload-arch=gfx942"])
     VMB_GPU_COMPILER([$HIPCC -O2 -fPIC -fno-exceptions $HIPCCFLAGS], ["$vmb_arch" "$vmb_older"])])
-  VMB_GPU_QUERY([MPIX_Query_rocm_support MPIX_Query_hip_support])
+  VMB_GPU_QUERY([MPIX_GPU_SUPPORT_HIP], [MPIX_Query_rocm_support MPIX_Query_hip_support])
 ])

@@ -26,16 +26,18 @@ libvmb_a_SOURCES += \
 	options/parser.c options/parser.h options/settings.c options/settings.h options/sweep.c \
 	options/sweep.h
 libvmb_a_SOURCES += \
+	check/comparison.c check/comparison.h check/on_device.c check/on_device.h \
 	check/region.c check/region.h check/verdict.c check/verdict.h
 libvmb_a_SOURCES += \
 	memory/available.c memory/available.h memory/buffer.c memory/buffer.h memory/host.c \
-	memory/memory.h
+	memory/batch.c memory/batch.h memory/memory.h memory/pieces.h
 libvmb_a_SOURCES += \
 	data/copy_probes.c data/layout.c data/layout.h data/mix.h data/operands.c data/operands.h \
 	data/pattern.c data/pattern.h data/probes.h data/reals.h data/recipes.c \
 	data/reduction_probes.c data/roles.h data/shape.c data/shape.h data/strands.h data/types.c \
 	data/types.h data/value.c data/value.h data/word_loops.c data/word_loops.h \
-	data/word_loops_avx2.c data/word_loops_avx512.c data/word_loops_body.h data/words.h
+	data/word_loops_avx2.c data/word_loops_avx512.c data/word_loops_body.h data/words.h \
+	data/wide_loops.c
 libvmb_a_SOURCES += \
 	base/error.c base/error.h base/heap.c base/heap.h base/pair_file.c base/pair_file.h \
 	base/record.c base/record.h base/sizes.c base/sizes.h base/statistics.c base/statistics.h \
@@ -56,6 +58,7 @@ libvmb_a_LIBADD = gpu_kernels.o
 CLEANFILES = gpu_kernels.o
 
 kernel_sources = gpu/kernels.cu gpu/kernels.h data/mix.h data/roles.h data/strands.h data/words.h
+kernel_sources += data/layout.h memory/pieces.h
 gpu_kernels.o: $(addprefix $(srcdir)/,$(kernel_sources)) $(top_builddir)/config.status
 	$(AM_V_GEN)$(GPU_COMPILE) -I$(srcdir) -c -o $@ $(srcdir)/gpu/kernels.cu
 endif

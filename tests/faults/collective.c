@@ -151,7 +151,7 @@ static void harm(struct fault fault, struct target target, const void *kept)
 
 static void complete(MPI_Request *request)
 {
-    if (fault_planned("lazy") && rank_in(MPI_COMM_WORLD) > 0)
+    if (request && fault_planned("lazy") && rank_in(MPI_COMM_WORLD) > 0)
         *request = MPI_REQUEST_NULL;
     if (request)
         PMPI_Wait(request, MPI_STATUS_IGNORE);

@@ -96,10 +96,10 @@ struct fault fault_begin(const char *call)
 }
 
 /* The standard allows it only on the thread that started MPI, and tests look for this line. */
-int MPI_Abort(MPI_Comm comm, int status)
+int MPI_Abort(MPI_Comm comm, int errorcode)
 {
     fprintf(stderr, "MPI_Abort called\n");
-    return PMPI_Abort(comm, status);
+    return PMPI_Abort(comm, errorcode);
 }
 
 bool fault_is(struct fault fault, const char *kind)

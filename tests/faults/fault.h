@@ -3,9 +3,9 @@
  *   VMB_FAULT=KIND[,call=MPI_Put][,rank=R][,at=N][,from=N][,until=N][,every=N][,amount=N]
  *
  * Each rank counts its calls of `call` (of every wrapped function if there is none) from 1. The
- * fault strikes at call `at`, from call `from` to call `until`, at each `every`th call, or else always. A rank's
- * first strike prints "fault struck", so that a test can tell a fault that was missed from one that
- * never happened.
+ * fault strikes at call `at`, from call `from` to call `until`, at each `every`th call, or else
+ * always. A rank's first strike prints "fault struck", so that a test can tell a fault that was
+ * missed from one that never happened.
  *
  * Any wrapped call can `hang`, `crash`, return an `error`, `delay` for `amount` microseconds, or be
  * `slow` by `amount` percent. It can also `kill`, `terminate` or `stop` its rank, or `cap-memory`

@@ -7,12 +7,13 @@ if GPU
 AM_CPPFLAGS += $(GPU_CPPFLAGS)
 
 # Named as programs, like the fault injector, and like it never installed.
-check_PROGRAMS = libstand_in.so libaware_mpi.so
+check_PROGRAMS = libstand_in.so libaware_mpi.so libboasting_mpi.so
 AM_CFLAGS += -fPIC
 AM_LDFLAGS = -shared
 libstand_in_so_SOURCES = stand_in.h stand_in_kernels.c stand_in_memory.c stand_in_runtime.c
-libaware_mpi_so_SOURCES = aware_mpi.c
+libaware_mpi_so_SOURCES = aware_mpi.c boasting_mpi.c
 libaware_mpi_so_LDADD = -ldl
+libboasting_mpi_so_SOURCES = boasting_mpi.c
 
 check_DATA = fault-injector
 .PHONY: fault-injector

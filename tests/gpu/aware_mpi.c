@@ -53,9 +53,6 @@ COLLECTIVE(Neighbor_alltoall, neighbor_alltoall) COLLECTIVE(Neighbor_alltoallv, 
 COLLECTIVE(Neighbor_alltoallw, neighbor_alltoallw)
 FILE_VERB(read) FILE_VERB(write) FILE_VERB(iread) FILE_VERB(iwrite)
 
-#define SAY_YES(name) int name(void); int name(void) { return 1; }
-SAY_YES(MPIX_Query_cuda_support) SAY_YES(MPIX_Query_rocm_support) SAY_YES(MPIX_Query_hip_support)
-
 /* A user op gets device pointers wherever the data is in device memory. Each distinct function
  * needs a relay of its own, since MPI passes it no context. */
 typedef void user_function(void *in, void *in_out, void *length, void *type);

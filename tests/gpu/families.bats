@@ -34,7 +34,52 @@ direct_and_staged() {
 }
 
 @test "a lost accumulate among many is caught" {
-    caught_on_both_paths drop,call=MPI_Accumulate,at=20 2 osu_acc_latency -T int -m 4k:4k -i 50 -x 1
+    caught_on_both_paths drop,call=MPI_Accumulate,at=20 2 osu_acc_latency -T int -m 4k:4k -i 50 -x 1 \
+        --assume-gpu-aware
+}
+
+@test "kernels catch a wrong bit in every kind of type, in a hole, a guard and an odd block" {
+    local type
+    for type in c_double_complex long_double short_int; do
+        caught_on_both_paths flip,call=MPI_Allreduce,rank=1,amount=16000 2 osu_allreduce -T "$type" \
+            --op all --counts 2100 "${BRIEFLY[@]}"
+    done
+    caught_on_both_paths flip,call=MPI_Bcast,rank=1,amount=4005 2 osu_bcast -D vect:8:3 -m 8k:8k \
+        "${BRIEFLY[@]}"
+    caught_on_both_paths flip,call=MPI_Bcast,rank=1,amount=8192 2 osu_bcast -m 8k:8k "${BRIEFLY[@]}"
+    caught_on_both_paths flip,call=MPI_Alltoall,rank=1,amount=5000 2 osu_alltoall -m 4099:4099 \
+        "${BRIEFLY[@]}"
+}
+
+# stays_on_device RANKS PROGRAM ARGUMENT...: only the kernels' one-word answer comes to the host.
+stays_on_device() {
+    launch "$@" "${BRIEFLY[@]}" -c -d "$GPU" --check-on device
+    [ "$status" -eq 0 ]
+    [ "$(most largest_download)" -eq 8 ]
+}
+
+@test "a passing run on the device copies no message data to the host" {
+    needs_kernels
+    with_aware_mpi
+    stays_on_device 2 osu_allreduce --op all --counts 1,1301 \
+        -T int32_t,uint64_t,float,double,long_double,c_bool,c_float_complex,c_long_double_complex,short_int,2int,double_int,long_double_int
+    stays_on_device 2 osu_acc_latency -T int8_t,double --op sum,max,prod -m 4096:4096 -s fence
+    stays_on_device 3 osu_alltoallv --uneven -m 3,4099
+    stays_on_device 2 osu_bcast -D struct:50 -m 8k:8k
+    stays_on_device 2 osu_bw -D vect:8:3 -m 4099:4099 -W 3
+}
+
+@test "launches and waits for each call do not grow with the ranks" {
+    needs_kernels
+    with_aware_mpi
+    local ranks before counts=()
+    for ranks in 2 5; do
+        launch "$ranks" osu_alltoall -c -d "$GPU" -m 4099:4099 -x 0 -i 2
+        before=$(($(most fill) + $(most compare) + $(most waits)))
+        launch "$ranks" osu_alltoall -c -d "$GPU" -m 4099:4099 -x 0 -i 12
+        counts+=($(($(most fill) + $(most compare) + $(most waits) - before)))
+    done
+    [ "${counts[*]}" = "40 40" ] # a launch and a wait to fill, and the same to compare
 }
 
 @test "collectives, on which the two words have no effect" {
@@ -79,6 +124,7 @@ gpu_check() {
     gpu_check good
     [ "$status" -eq 0 ]
     [[ $output =~ osu_latency(\ +passed){7} ]]
+    grep -q "$GPU, staged, checked on the device against host" good/memory.html
     with_fault flip,call=MPI_Send
     gpu_check bad
     [ "$status" -eq 1 ]

@@ -28,10 +28,30 @@ devices() {
 }
 
 @test "an MPI that reports no support is refused, with the ways out" {
-    grep -q 'define VMB_MPI_GPU_QUERY' "$BUILD/config.h" || skip "this MPI cannot be asked"
+    grep -q 'define VMB_MPI_GPU_' "$BUILD/config.h" || skip "this MPI cannot be asked"
     with_runtime OMPI_MCA_opal_cuda_support=0 MPIR_CVAR_ENABLE_GPU=0
     expect_refusal 77 "--staging host" 2 osu_latency H D
     [[ $stderr == *"turn its support on ("*"--assume-gpu-aware"* ]]
+}
+
+@test "a failure of a call that Open MPI's manual excepts is status 77, with the way out" {
+    [[ $(mpi_library) == "Open MPI"* ]] || skip "another library"
+    local reason="not supported by this library" accumulate=(2 osu_acc_latency -m 64:64 "${BRIEFLY[@]}")
+    ulimit -c 0
+    with_runtime "LD_PRELOAD=$RUNTIME:$BUILD/tests/gpu/libboasting_mpi.so"
+    expect_refusal 77 "crashed in MPI_Iallreduce, size 64" 2 osu_iallreduce -m 64:64 -d "$GPU"
+    [[ $stderr == *"$reason"*"--staging host"* && $output$stderr != *"Segmentation fault"* ]]
+    launch 2 osu_latency -m 64:64 -d "$GPU"
+    [[ $status -gt 128 && $stderr != *"$reason"* ]]
+    with_fault corrupt,call=MPI_Accumulate
+    expect_refusal 77 "wrong data in MPI_Accumulate" "${accumulate[@]}" -c -d "$GPU" --output out.jsonl
+    [ "$(results length)" -eq 0 ]
+    for option in "-d managed" "-d $GPU --staging host" "-d $GPU --assume-gpu-aware"; do
+        # shellcheck disable=SC2086 # a list of words
+        expect_refusal 1 "validation failed" "${accumulate[@]}" -c $option
+    done
+    with_fault error,call=MPI_Accumulate
+    expect_refusal 77 "$reason" "${accumulate[@]}" -c -d "$GPU"
 }
 
 @test "the other vendor, and unknown words, are refused" {

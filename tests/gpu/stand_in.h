@@ -40,7 +40,7 @@ void *stand_in_reach(const void *address);
 void *stand_in_hide(const void *address);
 
 union stand_in_task {
-    struct vmb_word_task words;
+    struct vmb_piece_task pieces;
     struct vmb_compute_task compute;
 };
 

@@ -5,15 +5,9 @@ static _Thread_local struct {
     unsigned x;
 } gridDim, blockDim, blockIdx, threadIdx;
 
-static void atomicAdd(unsigned long long *total, unsigned long long value)
+static void atomicOr(unsigned long long *word, unsigned long long bits)
 {
-    *total += value;
-}
-
-static void atomicMin(unsigned long long *least, unsigned long long value)
-{
-    if (value < *least)
-        *least = value;
+    *word |= bits;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
@@ -28,6 +22,23 @@ static bool device_can_touch(const void *address, size_t bytes, size_t alignment
            (uintptr_t)address % alignment == 0;
 }
 
+/* In place: the pieces are copied to the device anew for each launch. */
+static bool reach_pieces(struct vmb_piece_task *task)
+{
+    if (!device_can_touch(task->pieces, task->count * sizeof *task->pieces, 8) ||
+        !device_can_touch(task->extras, 8, 8))
+        return false;
+    struct vmb_piece *pieces = stand_in_reach(task->pieces);
+    for (struct vmb_piece *piece = pieces; piece < pieces + task->count; piece++) {
+        if (!device_can_touch(piece->address, piece->end - piece->start, 1))
+            return false;
+        piece->address = stand_in_reach(piece->address);
+    }
+    task->pieces = pieces;
+    task->extras = stand_in_reach(task->extras);
+    return true;
+}
+
 bool stand_in_run_kernel(enum vmb_kernel kernel, union stand_in_task task, unsigned blocks,
                          unsigned threads)
 {
@@ -35,12 +46,8 @@ bool stand_in_run_kernel(enum vmb_kernel kernel, union stand_in_task task, unsig
         if (!device_can_touch(task.compute.values, task.compute.count * 4, 4))
             return false;
         task.compute.values = stand_in_reach(task.compute.values);
-    } else {
-        if (!device_can_touch(task.words.words, task.words.count * 8, 8) ||
-            !device_can_touch(task.words.wrong, sizeof *task.words.wrong, 8))
-            return false;
-        task.words.words = stand_in_reach(task.words.words);
-        task.words.wrong = stand_in_reach(task.words.wrong);
+    } else if (!reach_pieces(&task.pieces)) {
+        return false;
     }
     gridDim.x = blocks;
     blockDim.x = threads;
@@ -48,9 +55,9 @@ bool stand_in_run_kernel(enum vmb_kernel kernel, union stand_in_task task, unsig
     for (blockIdx.x = blocks; blockIdx.x-- > 0;) {
         for (threadIdx.x = 0; threadIdx.x < threads; threadIdx.x++) {
             if (kernel == VMB_KERNEL_FILL)
-                vmb_fill_kernel(task.words);
+                vmb_fill_kernel(task.pieces);
             else if (kernel == VMB_KERNEL_COMPARE)
-                vmb_compare_kernel(task.words);
+                vmb_compare_kernel(task.pieces);
             else
                 vmb_compute_kernel(task.compute);
         }

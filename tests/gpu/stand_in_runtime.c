@@ -21,7 +21,7 @@ typedef enum cudaDeviceAttr device_attribute;
 #endif
 
 #define KERNELS 3
-#define QUEUE_LENGTH 64
+#define QUEUE_LENGTH 1024
 
 struct work {
     void *to; /* NULL for a kernel */
@@ -44,6 +44,7 @@ static const void *kernel_handles[KERNELS];
 static _Thread_local int current_device;
 static struct {
     _Atomic uint64_t launches[KERNELS], copies, pinned_peak, moves_to_host, moves_to_device;
+    _Atomic uint64_t waits, largest_download;
 } used;
 
 static long setting(const char *name, long fallback)
@@ -71,9 +72,10 @@ __attribute__((destructor)) static void report(void)
     if (getenv("STAND_IN_REPORT"))
         fprintf(stderr,
                 "stand-in: fill=%" PRIu64 " compare=%" PRIu64 " compute=%" PRIu64 " copies=%" PRIu64
-                " pinned=%" PRIu64 " to_host=%" PRIu64 " to_device=%" PRIu64 "\n",
+                " pinned=%" PRIu64 " to_host=%" PRIu64 " to_device=%" PRIu64 " waits=%" PRIu64
+                " largest_download=%" PRIu64 "\n",
                 used.launches[0], used.launches[1], used.launches[2], used.copies, used.pinned_peak,
-                used.moves_to_host, used.moves_to_device);
+                used.moves_to_host, used.moves_to_device, used.waits, used.largest_download);
 }
 
 /* The compiler's start-up code announces each kernel. The vendor's library is not told. */
@@ -225,6 +227,9 @@ gpu_status GPU(MemcpyAsync)(void *to, const void *from, size_t bytes, copy_kind 
     const bool is_legal = kind == GPU(MemcpyDefault) && stand_in_is_valid(to, bytes) &&
                           stand_in_is_valid(from, bytes);
     used.copies++;
+    if (stand_in_kind_of(from) == STAND_IN_DEVICE && stand_in_kind_of(to) != STAND_IN_DEVICE &&
+        bytes > used.largest_download)
+        used.largest_download = bytes;
     return enqueue(stream, outcome("MemcpyAsync", is_legal),
                    (struct work){.to = to, .from = from, .bytes = bytes});
 }
@@ -238,7 +243,7 @@ gpu_status GPU(LaunchKernel)(const void *handle, dim3 grid, dim3 block, void **a
     if (work.kernel == KERNELS)
         return GPU(ErrorInvalidDeviceFunction);
     memcpy(&work.task, arguments[0],
-           work.kernel == VMB_KERNEL_COMPUTE ? sizeof work.task.compute : sizeof work.task.words);
+           work.kernel == VMB_KERNEL_COMPUTE ? sizeof work.task.compute : sizeof work.task.pieces);
     used.launches[work.kernel]++;
     const bool is_legal = grid.x > 0 && block.x <= 1024 && shared_bytes == 0;
     return enqueue(stream, outcome("LaunchKernel", is_legal), work);
@@ -248,6 +253,7 @@ gpu_status GPU(StreamSynchronize)(gpu_stream handle)
 {
     struct stream *stream = (struct stream *)handle;
     bool is_legal = true;
+    used.waits++;
     pthread_mutex_lock(&stream->lock);
     for (const struct work *work = stream->queue; work < stream->queue + stream->length; work++) {
         if (work->to)

@@ -101,7 +101,8 @@ caught() {
     caught corrupt,at=1 "target window" 2 cas_latency -w create
     caught always-swap "target window" 2 cas_latency -w create
     caught ignore-bit,amount=31 "target window" 2 cas_latency -w create
-    caught ignore-bit,amount=63 "target window" 2 cas_latency -w create -T long
+    expect_caught ignore-bit,amount=63 2 osu_cas_latency -c -T long -i 5 -x 0 -w create
+    [[ $stderr == *"MPI_LONG: target window"* ]]
 }
 
 # The calls are numbered past the fresh rounds, so that only the check of atomicity sees them.

@@ -52,7 +52,7 @@ fails_every_row() {
 
 @test "a copy that mishandles a message of zeros, or of ones" {
     reported "expected 0," skip-zeros 2 osu_allgather -m 64k:64k "${FEW[@]}"
-    reported "expected -1," sentinel 2 osu_put_latency -m 8:8 "${FEW[@]}"
+    reported "expected -1," sentinel 2 osu_put_latency -m 16:16 "${FEW[@]}"
     reported "expected -1," sentinel 2 osu_latency -m 8:8 "${FEW[@]}"
     reported "expected 0," skip-zeros 1 osu_io_write -m 4k:4k "${FEW[@]}"
 }

@@ -4,6 +4,7 @@
 #include "data/word_loops.h"
 #include "unit.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,14 +40,18 @@ static void check_words(const struct vmb_word_loops *loops, uint64_t *seed, uint
                         uint64_t count, unsigned char *at)
 {
     const struct vmb_word_recipe recipe = any_pattern(seed).words;
+    if (recipe.widening != VMB_NARROW)
+        loops = vmb_loops_for(&recipe);
     uint64_t *expected = calloc(count, 8);
     for (uint64_t k = 0; k < count; k++)
         expected[k] = vmb_word_at(&recipe, first + k);
     loops->write(&recipe, first, count, at);
     assert_memory_equal(at, expected, 8 * count);
     assert_true(loops->match(&recipe, first, count, at));
-    at[draw_below(seed, 8 * count)] ^= 1U << draw_below(seed, 8);
-    assert_false(loops->match(&recipe, first, count, at));
+    const uint64_t byte = draw_below(seed, 8 * count);
+    at[byte] ^= 1U << draw_below(seed, 8);
+    const bool is_padding = ((const char *)recipe.padding)[(8 * first + byte) % 32];
+    assert_int_equal(loops->match(&recipe, first, count, at), is_padding);
     free(expected);
 }
 
@@ -90,11 +95,60 @@ TEST(a_pattern_is_the_same_however_it_is_cut)
         vmb_pattern_write(&pattern, first + cut, count - cut, pieces + cut * size);
         assert_memory_equal(whole, pieces, count * size);
         assert_true(vmb_pattern_matches(&pattern, first, count, whole));
-        whole[draw_below(&seed, count * size)] ^= 0x10;
+        whole[draw_below(&seed, count) * size] ^= 0x10;
         assert_false(vmb_pattern_matches(&pattern, first, count, whole));
     }
     free(whole);
     free(pieces);
+}
+
+TEST(a_refill_writes_the_next_pattern_and_stops_before_a_wrong_element)
+{
+    uint64_t seed = 3;
+    unsigned char *memory = calloc(WORDS, 32);
+    for (int i = 0; i < 500; i++) {
+        const struct vmb_pattern pattern = any_pattern(&seed), next = vmb_poison_for(pattern);
+        const uint64_t first = draw_below(&seed, 100), count = 1 + draw_below(&seed, WORDS);
+        const uint64_t wrong = draw_below(&seed, count), size = pattern.type->size;
+        vmb_pattern_write(&pattern, first, count, memory);
+        assert_int_equal(vmb_pattern_refill(&pattern, &next, first, count, memory), count);
+        assert_true(vmb_pattern_matches(&next, first, count, memory));
+        memory[wrong * size] ^= 0x10;
+        const uint64_t done = vmb_pattern_refill(&next, &pattern, first, count, memory);
+        assert_in_range(done, 0, wrong);
+        memory[wrong * size] ^= 0x10;
+        assert_true(vmb_pattern_matches(&pattern, first, done, memory));
+        assert_true(vmb_pattern_matches(&next, first + done, count - done, memory + done * size));
+    }
+    free(memory);
+}
+
+#if LDBL_MANT_DIG == 113
+typedef long double binary128;
+#else
+__extension__ typedef __float128 binary128;
+#endif
+
+TEST(a_widened_double_keeps_its_value_and_extra_bits_keep_its_order)
+{
+    uint64_t seed = 4;
+    for (int i = 0; i < 1000; i++) {
+        const double real = i ? ldexp((double)(int64_t)draw(&seed), i - 500) : 0;
+        uint64_t bits = 0, words[2][2], x87[2];
+        memcpy(&bits, &real, sizeof bits);
+        for (int half = 0; half < 2; half++) {
+            words[0][half] = vmb_widen(VMB_TO_BINARY128, false, bits, half);
+            words[1][half] = vmb_widen(VMB_TO_BINARY128, true, bits, half);
+            x87[half] = vmb_widen(VMB_TO_X87, false, bits, half);
+        }
+        binary128 wide[2];
+        memcpy(wide, words, sizeof wide);
+        assert_true(wide[0] == real);
+        if (real > 0)
+            assert_true(wide[1] > real && wide[1] < nextafter(real, INFINITY));
+        if (LDBL_MANT_DIG == 64)
+            assert_memory_equal(x87, &(long double){real}, 10);
+    }
 }
 
 static int equal_bytes(struct vmb_pattern a, uint64_t a_first, struct vmb_pattern b)
@@ -197,6 +251,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_loop_agrees_with_the_scalar_definition),
         cmocka_unit_test(a_pattern_is_the_same_however_it_is_cut),
+        cmocka_unit_test(a_refill_writes_the_next_pattern_and_stops_before_a_wrong_element),
+        cmocka_unit_test(a_widened_double_keeps_its_value_and_extra_bits_keep_its_order),
         cmocka_unit_test(shifted_stale_and_misrouted_data_differs),
         cmocka_unit_test(short_copies_meet_every_special_value),
         cmocka_unit_test(later_rounds_keep_the_shortest_blocks_apart),

@@ -102,6 +102,45 @@ static void check_holes(const struct vmb_buffer *buffer, const struct vmb_patter
     assert_non_null(strstr(verdict.mismatch.inputs, "hole"));
 }
 
+static void check_refill(const struct vmb_buffer *buffer, const struct vmb_pattern *pattern)
+{
+    const struct vmb_pattern next = vmb_poison_for(*pattern);
+    const struct vmb_region region = vmb_whole(buffer, pattern->type);
+    struct vmb_verdict verdict = {0};
+    vmb_fill(region, pattern);
+    assert_true(vmb_check_and_refill(region, pattern, &next, "data", &verdict));
+    assert_int_equal(verdict.checked_bytes, 4 * COUNT);
+    flip(buffer, 70001);
+    flip(buffer, 4 * COUNT - 1);
+    assert_false(vmb_check_and_refill(region, &next, pattern, "data", &verdict));
+    assert_int_equal(verdict.mismatch.index, 17500);
+    assert_int_equal(verdict.mismatch.wrong_elements, 2);
+}
+
+/* What is expected changes at the second look, which is to the checker as if the data had. */
+static void write_zeros_the_second_time(const void *context, uint64_t first, uint64_t count,
+                                        void *elements)
+{
+    int *looks = *(int *const *)context;
+    (void)first;
+    memset(elements, count > 0 && (*looks)++ == 0, count);
+}
+
+static void check_late_data(const struct vmb_buffer *buffer)
+{
+    const struct vmb_type *type = vmb_type(VMB_TYPE_BYTE);
+    int looks = 1, *counter = &looks;
+    const struct vmb_pattern pattern =
+        vmb_custom_pattern(type, (struct vmb_round){0}, write_zeros_the_second_time, &counter);
+    const struct vmb_region region = {.buffer = buffer, .count = 64};
+    struct vmb_verdict verdict = {0};
+    vmb_fill(region, &pattern);
+    assert_true(vmb_check(region, &pattern, "data", &verdict));
+    looks = 0;
+    assert_false(vmb_check(region, &pattern, "data", &verdict));
+    assert_non_null(strstr(verdict.mismatch.what, "right a moment later"));
+}
+
 static void check_memory(const struct vmb_memory *memory)
 {
     const struct vmb_reduction sum = {vmb_type(VMB_TYPE_INT), VMB_OP_SUM, 3, COUNT};
@@ -117,6 +156,9 @@ static void check_memory(const struct vmb_memory *memory)
     check_data(&buffer, &pattern);
     check_guards(&buffer);
     check_holes(&buffer, &pattern);
+    check_late_data(&buffer);
+    if (vmb_can_refill(&workspace))
+        check_refill(&buffer, &pattern);
     vmb_buffer_release(&buffer);
     vmb_workspace_close(&workspace);
 }

@@ -1,7 +1,10 @@
 #include "compute.h"
 
+#include "base/heap.h"
 #include "base/sizes.h"
 #include "data/words.h"
+
+#include <stdlib.h>
 
 #define PACING_SECONDS 0.005 /* long beside the cost of a launch */
 #define MOST_STEPS (UINT64_C(1) << 32)
@@ -43,13 +46,15 @@ bool vmb_compute_open(struct vmb_compute *compute, const struct vmb_accelerator 
     if (compute->place == VMB_COMPUTE_ON_CPU)
         return true;
     const struct vmb_memory *device = vmb_gpu()->device;
-    const struct vmb_word_recipe zeros = {0};
-    const uint64_t words = compute->array_size / 2 + 1;
+    const uint64_t bytes = vmb_size_product(compute->array_size, sizeof(float));
     compute->error = error;
     if (vmb_accelerator_has_device(accelerator, error))
-        compute->array = device->allocate(vmb_size_product(words, 8), error);
-    if (!compute->array || !device->fill(compute->array, &zeros, 0, words, error))
+        compute->array = device->allocate(bytes, error);
+    if (!compute->array)
         return false;
+    void *zeros = vmb_allocate(bytes, 1);
+    device->copy(compute->array, zeros, bytes, error);
+    free(zeros);
     work_on_gpu(compute, 1, 0); /* the first launch loads the kernel */
     double seconds = 0;
     for (uint64_t steps = 1; seconds < PACING_SECONDS && steps <= MOST_STEPS; steps *= 2) {

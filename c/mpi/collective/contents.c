@@ -28,9 +28,8 @@ static struct vmb_region region_of(const struct collective_instance *call,
 }
 
 static struct vmb_pattern moved_pattern(const struct collective_instance *call,
-                                        const struct vmb_block *block)
+                                        struct vmb_round round, const struct vmb_block *block)
 {
-    struct vmb_round round = call->round;
     round.seed ^= vmb_mix(block->edge);
     return vmb_copy_pattern(call->context->item->type, round, block->from, block->to);
 }
@@ -53,6 +52,15 @@ bool collective_has_predefined_operands(const struct collective_instance *call)
     return (call->traits & VMB_REDUCES) && !has_own_patterns(call);
 }
 
+/* Without a user-defined op's own data. */
+static struct vmb_pattern pattern_in(const struct collective_instance *call, struct vmb_round round,
+                                     const struct vmb_block *block)
+{
+    return call->traits & VMB_REDUCES
+               ? vmb_reduction_pattern(collective_reduction(call), round, block->from, block->to)
+               : moved_pattern(call, round, block);
+}
+
 /* `operands` is room for what the pattern of a user-defined op refers to. */
 static struct vmb_pattern pattern_of(const struct collective_instance *call,
                                      const struct vmb_block *block,
@@ -60,10 +68,8 @@ static struct vmb_pattern pattern_of(const struct collective_instance *call,
 {
     const struct vmb_type *type = pattern_type(call);
     const struct vmb_round round = call->round;
-    if (!(call->traits & VMB_REDUCES))
-        return moved_pattern(call, block);
     if (!has_own_patterns(call))
-        return vmb_reduction_pattern(collective_reduction(call), round, block->from, block->to);
+        return pattern_in(call, round, block);
     *operands = (struct vmb_user_operands){
         .element = &call->element,
         .key = vmb_pattern_key(round, 0, 0),
@@ -142,8 +148,9 @@ void vmb_contents_fill_once(const struct collective_instance *call)
     }
 }
 
-void vmb_contents_prepare(const struct collective_instance *call)
+static void fill_buffers(const void *self)
 {
+    const struct collective_instance *call = self;
     const struct vmb_arrangement *arrangement = &call->arrangement;
     for (size_t i = 0; i < arrangement->receive.count; i++) {
         const struct vmb_block *block = &arrangement->receive.block[i];
@@ -155,8 +162,23 @@ void vmb_contents_prepare(const struct collective_instance *call)
     fill_inputs(call);
 }
 
-void vmb_contents_overwrite_inputs(struct collective_instance *call)
+static struct vmb_round round_after(struct vmb_round round)
 {
+    round.number++;
+    return round;
+}
+
+void vmb_contents_prepare(struct collective_instance *call)
+{
+    if (!call->is_refilled || call->refilled_for != call->round.number ||
+        call->round.flatness != VMB_VARIED)
+        vmb_fill_together(call->context->workspace, fill_buffers, call);
+    call->is_refilled = false;
+}
+
+static void overwrite_inputs(const void *self)
+{
+    const struct collective_instance *call = self;
     const struct vmb_arrangement *arrangement = &call->arrangement;
     for (size_t i = arrangement->send.count; i-- > 0;) {
         struct vmb_user_operands operands;
@@ -166,7 +188,35 @@ void vmb_contents_overwrite_inputs(struct collective_instance *call)
             region_of(call, arrangement->sends_in_place ? &call->receive : &call->send, block),
             &pattern);
     }
+}
+
+void vmb_contents_overwrite_inputs(struct collective_instance *call)
+{
+    vmb_fill_together(call->context->workspace, overwrite_inputs, call);
     call->has_overwritten_inputs = true;
+}
+
+/* Whether the checks also write the next round's data, which saves two passes over memory. They can
+ * where each block keeps its place and its role, and a failure needs no second look at it. */
+static bool refills(const struct collective_instance *call)
+{
+    return vmb_can_refill(call->context->workspace) && call->round.flatness == VMB_VARIED &&
+           !call->arrangement.sends_in_place && !call->has_overwritten_inputs &&
+           !vmb_root_rotates(call->context->item) && !call->message.layout &&
+           !has_own_patterns(call) && !call->round.wrap;
+}
+
+static bool check_block(const struct collective_instance *call, const struct vmb_buffer *buffer,
+                        const struct vmb_block *block, const struct vmb_pattern *pattern,
+                        const char *what)
+{
+    const struct vmb_region region = region_of(call, buffer, block);
+    if (!refills(call))
+        return vmb_check(region, pattern, what, call->context->verdict);
+    struct vmb_pattern next = pattern_in(call, round_after(call->round), block);
+    if (buffer == &call->receive)
+        next = vmb_poison_for(next);
+    return vmb_check_and_refill(region, pattern, &next, what, call->context->verdict);
 }
 
 static bool check_unchanged(const struct collective_instance *call, const struct vmb_buffer *buffer,
@@ -176,7 +226,7 @@ static bool check_unchanged(const struct collective_instance *call, const struct
     struct vmb_pattern pattern = pattern_of(call, &block, &operands);
     if (buffer == &call->receive)
         pattern = vmb_poison_for(pattern);
-    return vmb_check(region_of(call, buffer, &block), &pattern, what, call->context->verdict);
+    return check_block(call, buffer, &block, &pattern, what);
 }
 
 static bool check_gaps(const struct collective_instance *call, const struct vmb_buffer *buffer,
@@ -194,6 +244,8 @@ static bool check_reduced(const struct collective_instance *call, const struct v
     struct vmb_user_operands operands = {0};
     const struct vmb_pattern pattern = pattern_of(call, block, &operands);
     const struct vmb_region region = region_of(call, &call->receive, block);
+    if (refills(call))
+        return check_block(call, &call->receive, block, &pattern, "receive buffer");
     if (!has_own_patterns(call))
         return vmb_check_reduction(region, &pattern, "receive buffer", call->context->verdict);
     if (!block->input)
@@ -208,20 +260,20 @@ static bool check_reduced(const struct collective_instance *call, const struct v
 
 static bool check_moved(const struct collective_instance *call, const struct vmb_block *block)
 {
-    const struct vmb_pattern pattern = moved_pattern(call, block);
+    const struct vmb_pattern pattern = moved_pattern(call, call->round, block);
+    char what[48];
+    snprintf(what, sizeof what, "receive buffer, block from rank %d", block->from);
+    if (!call->message.layout)
+        return check_block(call, &call->receive, block, &pattern, what);
     const struct vmb_pattern before =
-        block->input ? moved_pattern(call, block->input) : vmb_poison_for(pattern);
-    if (vmb_check_with_holes(region_of(call, &call->receive, block), &pattern, call->message.layout,
-                             &before, "receive buffer", call->context->verdict))
-        return true;
-    struct vmb_mismatch *mismatch = &call->context->verdict->mismatch;
-    snprintf(mismatch->what, sizeof mismatch->what, "receive buffer, block from rank %d",
-             block->from);
-    return false;
+        block->input ? moved_pattern(call, call->round, block->input) : vmb_poison_for(pattern);
+    return vmb_check_with_holes(region_of(call, &call->receive, block), &pattern,
+                                call->message.layout, &before, what, call->context->verdict);
 }
 
-static bool check_buffers(const struct collective_instance *call)
+static bool check_buffers(const void *self)
 {
+    const struct collective_instance *call = self;
     const struct vmb_arrangement *arrangement = &call->arrangement;
     const struct vmb_buffer *send = &call->send, *receive = &call->receive;
     for (size_t i = 0; i < arrangement->receive.count; i++) {
@@ -241,15 +293,18 @@ static bool check_buffers(const struct collective_instance *call)
            vmb_check_guards(send, "send buffer", call->context->verdict);
 }
 
-void vmb_contents_check(const struct collective_instance *call)
+void vmb_contents_check(struct collective_instance *call)
 {
     struct vmb_verdict *verdict = call->context->verdict;
     if (verdict->outcome == VMB_FAILED)
         return;
     verdict->checked_calls++;
     vmb_verdict_pass(verdict, 0);
-    if (check_buffers(call))
+    if (vmb_check_together(call->context->workspace, verdict, check_buffers, call)) {
+        call->is_refilled = refills(call);
+        call->refilled_for = round_after(call->round).number;
         return;
+    }
     struct vmb_mismatch *mismatch = &verdict->mismatch;
     const size_t length = strlen(mismatch->what);
     mismatch->round = call->round.number;

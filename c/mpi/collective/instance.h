@@ -42,6 +42,8 @@ struct collective_instance {
     struct vmb_round round;
     uint64_t calls; /* so far, with the case's own op */
     bool is_builtin, has_overwritten_inputs;
+    bool is_refilled; /* the last check left the data of round `refilled_for` */
+    uint64_t refilled_for;
 
     struct {
         double work, started, worked, testing; /* the length of the work; the last call's times */
@@ -105,10 +107,10 @@ void vmb_contents_touch(const struct vmb_buffer *buffer, uint64_t bytes);
 /* Without -c: inputs that stay valid however often the call is repeated. */
 void vmb_contents_fill_once(const struct collective_instance *call);
 /* With -c: fresh inputs and poisoned destinations, for the current round. */
-void vmb_contents_prepare(const struct collective_instance *call);
+void vmb_contents_prepare(struct collective_instance *call);
 void vmb_contents_overwrite_inputs(struct collective_instance *call);
 /* Results, inputs, holes, gaps and guards. */
-void vmb_contents_check(const struct collective_instance *call);
+void vmb_contents_check(struct collective_instance *call);
 /* Those of a predefined op, which the user-defined sum takes too. */
 bool collective_has_predefined_operands(const struct collective_instance *call);
 struct vmb_reduction collective_reduction(const struct collective_instance *call);

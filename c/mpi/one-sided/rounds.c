@@ -15,30 +15,46 @@ struct rma_contents rma_contents_of(const struct rma_instance *rma, int target)
     return contents;
 }
 
-static void fill(const struct vmb_buffer *buffer, const struct vmb_pattern *pattern, bool guarded)
+/* One buffer, and what it holds before a round or must hold after it. */
+struct content {
+    const struct rma_instance *rma;
+    const struct vmb_buffer *buffer;
+    const struct vmb_pattern *data;  /* NULL if only the guards can be checked */
+    const struct vmb_pattern *holes; /* NULL if `data` covers them too */
+    bool is_result;                  /* of the op */
+    const char *what;
+};
+
+static void fill_content(const void *context)
 {
-    if (!buffer->data)
-        return;
-    if (guarded)
-        vmb_buffer_guard(buffer);
-    vmb_fill(vmb_whole(buffer, pattern->type), pattern);
+    const struct content *content = context;
+    if (content->rma->context->settings->check.enabled)
+        vmb_fill_guards(content->buffer);
+    vmb_fill(vmb_whole(content->buffer, content->data->type), content->data);
+}
+
+static void fill(const struct rma_instance *rma, const struct vmb_buffer *buffer,
+                 const struct vmb_pattern *pattern)
+{
+    if (buffer->data)
+        vmb_fill_together(buffer->workspace, fill_content,
+                          &(struct content){.rma = rma, .buffer = buffer, .data = pattern});
 }
 
 void rma_fill_buffers(const struct rma_instance *rma)
 {
     const struct rma_transfer *transfer = &rma->transfer;
-    const bool guarded = rma->context->settings->check.enabled;
     if (transfer->is_origin) {
         const struct rma_contents contents = rma_contents_of(rma, transfer->target);
         const struct vmb_pattern poison = vmb_poison_for(contents.before);
-        fill(&transfer->sent, &contents.sent, guarded);
-        fill(&transfer->compare, &contents.compare, guarded);
-        fill(&transfer->fetched, &poison, guarded);
+        fill(rma, &transfer->sent, &contents.sent);
+        fill(rma, &transfer->compare, &contents.compare);
+        fill(rma, &transfer->fetched, &poison);
     }
     if (transfer->is_target) {
         const struct rma_contents contents = rma_contents_of(rma, transfer->rank);
         rma_begin_local_access(transfer);
-        fill(&transfer->exposed, &contents.before, guarded);
+        fill(rma, &transfer->exposed, &contents.before);
         rma_end_local_access(transfer);
     }
 }
@@ -54,24 +70,19 @@ void rma_prepare(struct rma_instance *rma, struct vmb_round data, uint64_t most_
     rma_fill_buffers(rma);
 }
 
-struct expectation {
-    const struct vmb_pattern *data;  /* NULL if only the guards can be checked */
-    const struct vmb_pattern *holes; /* NULL if `data` covers them too */
-    bool is_result;                  /* of the op */
-};
-
-static void check_data(const struct rma_instance *rma, const struct vmb_buffer *buffer,
-                       struct expectation expected, const char *what, struct vmb_verdict *verdict)
+static void check_data(const struct content *content, struct vmb_verdict *verdict)
 {
-    const struct vmb_message *message = &rma->transfer.message;
-    if (!expected.holes || !message->layout) {
-        vmb_check(vmb_whole(buffer, expected.data->type), expected.data, what, verdict);
+    const struct rma_transfer *transfer = &content->rma->transfer;
+    const struct vmb_pattern *data = content->data;
+    if (!content->holes || !transfer->message.layout) {
+        vmb_check(vmb_whole(content->buffer, data->type), data, content->what, verdict);
         return;
     }
-    const uint64_t span = message->span, count = span / expected.data->type->size;
-    for (uint64_t slot = 0; slot < rma->transfer.slots; slot++)
-        vmb_check_with_holes((struct vmb_region){buffer, slot * span, slot * count, count},
-                             expected.data, message->layout, expected.holes, what, verdict);
+    const uint64_t span = transfer->message.span, count = span / data->type->size;
+    for (uint64_t slot = 0; slot < transfer->slots; slot++)
+        vmb_check_with_holes((struct vmb_region){content->buffer, slot * span, slot * count, count},
+                             data, transfer->message.layout, content->holes, content->what,
+                             verdict);
 }
 
 /* Maintainers disagree on how a pair's padding travels in a one-sided reduction. */
@@ -80,23 +91,28 @@ static bool is_disputed(const struct vmb_case *item)
     return vmb_type_is_padded_pair(item->type) && vmb_op_compares(item->op);
 }
 
-static void check(const struct rma_instance *rma, const struct vmb_buffer *buffer,
-                  struct expectation expected, const char *what)
+static bool check_content(const void *context)
 {
-    struct vmb_verdict *verdict = rma->context->verdict;
-    if (!buffer->data)
-        return;
-    bool is_strict = expected.data != NULL;
-    if (is_strict && expected.is_result && is_disputed(rma->context->item)) {
+    const struct content *content = context;
+    struct vmb_verdict *verdict = content->rma->context->verdict;
+    bool is_strict = content->data != NULL;
+    if (is_strict && content->is_result && is_disputed(content->rma->context->item)) {
         struct vmb_verdict disputed = {0};
-        check_data(rma, buffer, expected, what, &disputed);
+        check_data(content, &disputed);
         is_strict = disputed.mismatch.has_wrong_hole;
         if (!is_strict)
             vmb_verdict_add_as_warning(verdict, &disputed);
     }
     if (is_strict)
-        check_data(rma, buffer, expected, what, verdict);
-    vmb_check_guards(buffer, what, verdict);
+        check_data(content, verdict);
+    return vmb_check_guards(content->buffer, content->what, verdict);
+}
+
+static void check(struct content content)
+{
+    if (content.buffer->data)
+        vmb_check_together(content.buffer->workspace, content.rma->context->verdict, check_content,
+                           &content);
 }
 
 static void overwrite(const struct vmb_buffer *buffer, const struct vmb_pattern *pattern)
@@ -117,13 +133,12 @@ void rma_verify_origin(const struct rma_instance *rma, bool overwrites_inputs)
         overwrite(&transfer->compare, &contents.compare);
     }
     const struct vmb_pattern *fetched = contents.is_fetch_known ? &contents.fetched : NULL;
-    check(rma, &transfer->fetched, (struct expectation){fetched, &poison, rma->round.calls > 1},
-          "fetched data");
-    check(rma, &transfer->sent,
-          (struct expectation){.data = overwrites_inputs ? NULL : &contents.sent}, "origin buffer");
-    check(rma, &transfer->compare,
-          (struct expectation){.data = overwrites_inputs ? NULL : &contents.compare},
-          "compare buffer");
+    check((struct content){rma, &transfer->fetched, fetched, &poison, rma->round.calls > 1,
+                           "fetched data"});
+    check((struct content){rma, &transfer->sent, overwrites_inputs ? NULL : &contents.sent,
+                           .what = "origin buffer"});
+    check((struct content){rma, &transfer->compare, overwrites_inputs ? NULL : &contents.compare,
+                           .what = "compare buffer"});
 }
 
 void rma_verify_target(const struct rma_instance *rma)
@@ -134,8 +149,8 @@ void rma_verify_target(const struct rma_instance *rma)
     const struct rma_contents contents = rma_contents_of(rma, transfer->rank);
     const struct vmb_pattern *after = contents.is_after_known ? &contents.after : NULL;
     rma_begin_local_access(transfer);
-    check(rma, &transfer->exposed, (struct expectation){after, &contents.before, true},
-          rma->round.calls ? "target window after the loop" : "target window");
+    check((struct content){rma, &transfer->exposed, after, &contents.before, true,
+                           rma->round.calls ? "target window after the loop" : "target window"});
     rma_end_local_access(transfer);
 }
 

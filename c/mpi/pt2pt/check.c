@@ -17,12 +17,9 @@ static unsigned char reply_of_round(const struct pt2pt_instance *pair)
     return (unsigned char)(pair->round.number + 1);
 }
 
-void pt2pt_prepare(void *self, struct vmb_round round)
+static void fill_buffers(const void *self)
 {
-    struct pt2pt_instance *pair = self;
-    pair->round = round;
-    pair->iterations = 0;
-    pair->has_checked_received = pair->has_overwritten_sent = false;
+    const struct pt2pt_instance *pair = self;
     for (int slot = 0; slot < pair->out.buffer_count; slot++) {
         const struct vmb_pattern data = message_from(pair, pair->context->comm->rank, slot);
         vmb_fill(vmb_whole(&pair->out.buffer[slot], pair->context->item->type), &data);
@@ -31,6 +28,15 @@ void pt2pt_prepare(void *self, struct vmb_round round)
         const struct vmb_pattern poison = vmb_poison_for(message_from(pair, pair->peer, slot));
         vmb_fill(vmb_whole(&pair->in.buffer[slot], pair->context->item->type), &poison);
     }
+}
+
+void pt2pt_prepare(void *self, struct vmb_round round)
+{
+    struct pt2pt_instance *pair = self;
+    pair->round = round;
+    pair->iterations = 0;
+    pair->has_checked_received = pair->has_overwritten_sent = false;
+    vmb_fill_together(pair->context->workspace, fill_buffers, pair);
     for (int slot = 0; slot < pair->in.slots; slot++)
         pair->in.status[slot].MPI_SOURCE = pair->in.status[slot].MPI_TAG = -1;
     pair->reply = (unsigned char)(pair->leads ? ~reply_of_round(pair) : reply_of_round(pair));
@@ -43,13 +49,19 @@ static struct vmb_pattern in_send_buffer(const struct pt2pt_instance *pair, int 
 }
 
 /* The last message is the likeliest to be still on its way. */
-void pt2pt_overwrite_sent(struct pt2pt_instance *pair)
+static void overwrite_sent(const void *self)
 {
-    pair->has_overwritten_sent = true;
+    const struct pt2pt_instance *pair = self;
     for (int slot = pair->out.buffer_count - 1; slot >= 0; slot--) {
         const struct vmb_pattern poison = in_send_buffer(pair, slot);
         vmb_fill(vmb_whole(&pair->out.buffer[slot], pair->context->item->type), &poison);
     }
+}
+
+void pt2pt_overwrite_sent(struct pt2pt_instance *pair)
+{
+    pair->has_overwritten_sent = true;
+    vmb_fill_together(pair->context->workspace, overwrite_sent, pair);
 }
 
 static int64_t received_count(const struct pt2pt_instance *pair, const MPI_Status *status)
@@ -147,16 +159,36 @@ static void blame_round(const struct pt2pt_instance *pair)
     pair->context->verdict->mismatch.round = pair->round.number;
 }
 
+static bool check_receives(const void *self)
+{
+    const struct pt2pt_instance *pair = self;
+    bool is_right = true;
+    for (int slot = 0; is_right && slot < pair->in.slots; slot++)
+        is_right = (slot >= pair->in.buffer_count || check_receive_buffer(pair, slot)) &&
+                   check_status(pair, slot, pair->message.count);
+    return is_right;
+}
+
+static bool check_sends(const void *self)
+{
+    const struct pt2pt_instance *pair = self;
+    bool is_right = true;
+    for (int slot = 0; is_right && slot < pair->out.buffer_count; slot++)
+        is_right = check_send_buffer(pair, slot);
+    return is_right;
+}
+
+static bool check_together(const struct pt2pt_instance *pair, bool (*checks)(const void *self))
+{
+    return vmb_check_together(pair->context->workspace, pair->context->verdict, checks, pair);
+}
+
 void pt2pt_check_received(struct pt2pt_instance *pair)
 {
     if (has_failed(pair) || pair->has_checked_received)
         return;
     pair->has_checked_received = true;
-    bool is_right = true;
-    for (int slot = 0; is_right && slot < pair->in.slots; slot++)
-        is_right = (slot >= pair->in.buffer_count || check_receive_buffer(pair, slot)) &&
-                   check_status(pair, slot, pair->message.count);
-    if (!is_right)
+    if (!check_together(pair, check_receives))
         blame_round(pair);
 }
 
@@ -180,9 +212,7 @@ void pt2pt_verify(void *self)
     if (pair->iterations == 1 && pair->out.buffer_count == pair->out.slots)
         pair->context->verdict->checked_calls += (uint64_t)pair->out.slots;
     pt2pt_check_received(pair);
-    bool is_right = !has_failed(pair);
-    for (int slot = 0; is_right && slot < pair->out.buffer_count; slot++)
-        is_right = check_send_buffer(pair, slot);
+    bool is_right = !has_failed(pair) && check_together(pair, check_sends);
     if (is_right && pair->has_reply)
         is_right = vmb_check_number(pair->context->verdict, "one-byte reply", reply_of_round(pair),
                                     pair->reply);

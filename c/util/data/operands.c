@@ -163,7 +163,7 @@ static struct vmb_value integer_from(const struct vmb_type *type, uint64_t bits)
 
 static struct vmb_value integer_of(struct vmb_source *source, enum kind kind, bool is_ordered)
 {
-    const uint64_t top = UINT64_C(1) << (value_bits(source->type) - 1), random = draw(source);
+    const uint64_t top = vmb_low_bits(value_bits(source->type) - 1) + 1, random = draw(source);
     const uint64_t below = random & (top - 1), signed_ends[] = {UINT64_MAX, top, top - 1, top};
     const bool has_two_ends = is_ordered && source->type->number == VMB_NUMBER_SIGNED;
     const uint64_t bits[] = {[ONE] = 1,

@@ -8,17 +8,15 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool fills_lanes(const struct vmb_type *type)
-{
-    return type->group != VMB_GROUP_PAIR && type->number_size <= 8;
-}
+#define REFILL_BYTES (8 * VMB_BLOCK_WORDS)
 
 uint64_t vmb_pattern_words_from(const struct vmb_pattern *pattern)
 {
-    return fills_lanes(pattern->type) ? pattern->probes : UINT64_MAX;
+    const bool fills_lanes = pattern->type->number_size <= 8 || pattern->words.widening;
+    return fills_lanes ? pattern->probes : UINT64_MAX;
 }
 
-/* A tally of long doubles counts in doubles. */
+/* For long doubles that have no widening. */
 static struct vmb_value tally_value(const struct vmb_pattern *pattern, uint64_t index)
 {
     const uint64_t parts[2] = {vmb_word_at(&pattern->words, 2 * index) ^ pattern->words.invert,
@@ -77,20 +75,27 @@ void vmb_pattern_write(const struct vmb_pattern *pattern, uint64_t first, uint64
     const uint64_t lead = vmb_min(bytes, -position % 8), words = (bytes - lead) / 8;
     const uint64_t done = lead + 8 * words;
     write_part_of_word(&pattern->words, position, lead, to);
-    vmb_word_loops()->write(&pattern->words, (position + lead) / 8, words, to + lead);
+    vmb_loops_for(&pattern->words)->write(&pattern->words, (position + lead) / 8, words, to + lead);
     write_part_of_word(&pattern->words, position + done, bytes - done, to + done);
 }
 
 static bool matches_by_writing(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
                                const unsigned char *from)
 {
+    if (count == 0)
+        return true;
     unsigned char expected[1024] = {0};
     const uint64_t size = pattern->type->size, step = sizeof expected / size;
     for (uint64_t done = 0; done < count; done += step) {
         const uint64_t now = vmb_min(step, count - done);
         vmb_pattern_write(pattern, first + done, now, expected);
-        if (memcmp(expected, from + done * size, now * size) != 0)
-            return false;
+        if (memcmp(expected, from + done * size, now * size) == 0)
+            continue;
+        for (uint64_t i = 0; i < now; i++) {
+            if (!vmb_elements_equal(pattern->type, pattern->op, expected + i * size,
+                                    from + (done + i) * size))
+                return false;
+        }
     }
     return true;
 }
@@ -105,9 +110,25 @@ bool vmb_pattern_matches(const struct vmb_pattern *pattern, uint64_t first, uint
     head = vmb_min(count, head + -(first + head) % 8);
     const uint64_t body = (count - head) / 8 * 8, done = head + body;
     return matches_by_writing(pattern, first, head, from) &&
-           vmb_word_loops()->match(&pattern->words, (first + head) * size / 8, body * size / 8,
-                                   from + head * size) &&
+           vmb_loops_for(&pattern->words)
+               ->match(&pattern->words, (first + head) * size / 8, body * size / 8,
+                       from + head * size) &&
            matches_by_writing(pattern, first + done, count - done, from + done * size);
+}
+
+/* Whole blocks of words, in a row of elements that stays in the first cache. */
+uint64_t vmb_pattern_refill(const struct vmb_pattern *pattern, const struct vmb_pattern *next,
+                            uint64_t first, uint64_t count, void *elements)
+{
+    const uint64_t size = pattern->type->size, step = REFILL_BYTES / size;
+    for (uint64_t done = 0, now = 0; done < count; done += now) {
+        unsigned char *at = (unsigned char *)elements + done * size;
+        now = vmb_min(count - done, step - (first + done) % step);
+        if (!vmb_pattern_matches(pattern, first + done, now, at))
+            return done;
+        vmb_pattern_write(next, first + done, now, at);
+    }
+    return count;
 }
 
 static void add_element(struct vmb_pattern pattern, uint64_t index, struct vmb_text *text)

@@ -99,9 +99,14 @@ uint64_t vmb_pattern_words_from(const struct vmb_pattern *pattern);
 void vmb_pattern_write(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
                        void *elements);
 
-/* True if host memory holds exactly those bytes. False also for a difference in padding alone. */
+/* True if host memory holds those elements. Padding is not compared. */
 bool vmb_pattern_matches(const struct vmb_pattern *pattern, uint64_t first, uint64_t count,
                          const void *elements);
+
+/* Compares and writes `next` in one pass over memory. Returns the elements done: from there on
+ * nothing has changed, and one of the next few is wrong. */
+uint64_t vmb_pattern_refill(const struct vmb_pattern *pattern, const struct vmb_pattern *next,
+                            uint64_t first, uint64_t count, void *elements);
 
 /* The operands behind one element, in words. Adds nothing for a copy. */
 void vmb_pattern_describe_inputs(const struct vmb_pattern *pattern, uint64_t index,

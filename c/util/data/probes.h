@@ -1,5 +1,5 @@
-/* The first elements of a pattern are probes, each made to meet one kind of fault. Types that do
- * not fit the lanes of a word consist of such elements throughout. */
+/* The first elements of a pattern are probes, each made to meet one kind of fault. Patterns
+ * that do not fit the lanes of a word consist of such elements throughout. */
 #pragma once
 
 #include "data/pattern.h"

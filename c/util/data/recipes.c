@@ -4,6 +4,7 @@
 
 #include "base/sizes.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -30,6 +31,37 @@ uint64_t vmb_pattern_key(struct vmb_round round, uint64_t a, uint64_t b)
     return key;
 }
 
+/* VMB_NARROW also for the rarer kinds of long double, which then go element by element. */
+static enum vmb_widening widening_of(const struct vmb_type *type)
+{
+    if (type->number_size != 16 || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+        return VMB_NARROW;
+    return LDBL_MANT_DIG == 64 ? VMB_TO_X87 : LDBL_MANT_DIG == 113 ? VMB_TO_BINARY128 : VMB_NARROW;
+}
+
+static struct vmb_word_recipe plain_words(const struct vmb_type *type)
+{
+    struct vmb_word_recipe words = {.widening = widening_of(type),
+                                    .rule.start.weight = 1,
+                                    .rule.parts = {{.first = UINT64_MAX}, {.first = UINT64_MAX}}};
+    vmb_element_padding(type, words.padding);
+    return words;
+}
+
+/* Tells the rule where the two parts of a pair or a complex number lie. */
+static void set_parts(const struct vmb_type *type, struct vmb_strand_rule *rule)
+{
+    const bool is_pair = type->group == VMB_GROUP_PAIR;
+    const size_t first = lane_bits(type) / 8, second = is_pair ? sizeof(int) : first;
+    uint64_t firsts[2] = {0}, seconds[2] = {0};
+    memset(firsts, 0xff, first);
+    memset((char *)seconds + vmb_max(first, second), 0xff, second);
+    rule->has_two_parts = true;
+    rule->spans_words = first == sizeof(uint64_t);
+    rule->parts[0] = (struct vmb_parts){firsts[0], seconds[0]};
+    rule->parts[1] = rule->spans_words ? (struct vmb_parts){0, seconds[1]} : rule->parts[0];
+}
+
 static struct vmb_pattern new_pattern(enum vmb_pattern_kind kind, const struct vmb_type *type,
                                       struct vmb_round round, uint64_t a, uint64_t b)
 {
@@ -39,7 +71,7 @@ static struct vmb_pattern new_pattern(enum vmb_pattern_kind kind, const struct v
                                 .key = vmb_mix(vmb_pattern_key(round, a, b) + kind),
                                 .block_key =
                                     vmb_pattern_key((struct vmb_round){.seed = round.seed}, a, b),
-                                .words.rule.start.weight = 1};
+                                .words = plain_words(type)};
 }
 
 /* Leaves bits to chance, but for one exponent bit set and one clear: reals are then normal. */
@@ -50,6 +82,11 @@ static uint64_t pin_bits(const struct vmb_type *type, struct vmb_strand *strand)
     if (type->number != VMB_NUMBER_REAL)
         return UINT64_MAX;
     strand->base = in_every_lane(type, UINT64_C(1) << (lane_bits(type) - 6));
+    if (type->group == VMB_GROUP_PAIR) {
+        struct vmb_strand_rule pair = {0};
+        set_parts(type, &pair);
+        strand->base &= pair.parts[0].first;
+    }
     return ~(3 * strand->base);
 }
 
@@ -107,10 +144,12 @@ static void set_order_rule(const struct vmb_type *type, enum vmb_op op,
                            struct vmb_strand_rule *rule)
 {
     rule->kind = VMB_RULE_ORDER;
+    if (type->group == VMB_GROUP_PAIR)
+        set_parts(type, rule);
     rule->is_real = type->number == VMB_NUMBER_REAL;
     rule->free_bits = pin_bits(type, &rule->start) & ~(rule->is_real ? top_bits(type) : 0);
     rule->start.flip = type->number == VMB_NUMBER_UNSIGNED ? 0 : top_bits(type);
-    if (op == VMB_OP_MIN)
+    if (op == VMB_OP_MIN || op == VMB_OP_MINLOC)
         rule->start.flip ^= rule->is_real ? top_bits(type) : UINT64_MAX;
 }
 
@@ -123,13 +162,11 @@ static void set_bits_rule(enum vmb_op op, struct vmb_strand_rule *rule)
     rule->start.flip = op == VMB_OP_BAND ? UINT64_MAX : 0;
 }
 
-/* Lanes have no room for a wrap, nor for the cross terms of a complex product. */
+/* Lanes have no room for a wrap. */
 static bool has_rule(struct vmb_reduction reduction, bool wraps)
 {
-    if (reduction.op != VMB_OP_SUM && reduction.op != VMB_OP_PROD)
-        return true;
-    return !(wraps && reduction.type->number == VMB_NUMBER_UNSIGNED) &&
-           !(reduction.op == VMB_OP_PROD && reduction.type->group == VMB_GROUP_COMPLEX);
+    return !wraps || reduction.type->number != VMB_NUMBER_UNSIGNED ||
+           (reduction.op != VMB_OP_SUM && reduction.op != VMB_OP_PROD);
 }
 
 struct vmb_pattern vmb_reduction_pattern(struct vmb_reduction reduction, struct vmb_round round,
@@ -156,6 +193,8 @@ struct vmb_pattern vmb_reduction_pattern(struct vmb_reduction reduction, struct 
         rule->kind = op == VMB_OP_SUM ? VMB_RULE_SUM : VMB_RULE_PRODUCT;
         rule->others_bits = vmb_others_bits(type, ranks);
         centre_lanes(type, op == VMB_OP_SUM ? FRACTION_BITS : 0, &pattern.words);
+        if (op == VMB_OP_PROD && type->group == VMB_GROUP_COMPLEX)
+            set_parts(type, rule);
     } else if (vmb_op_compares(op)) {
         set_order_rule(type, op, rule);
     } else {
@@ -191,7 +230,7 @@ struct vmb_pattern vmb_tally_pattern(const struct vmb_type *type, struct vmb_rou
     if (with_start) {
         vmb_add_term(strand, vmb_hash(pattern.key, 1), in_every_lane(type, vmb_low_bits(bits - 1)));
         if (pattern.words.rule.is_centred)
-            strand->base -= in_every_lane(type, UINT64_C(1) << (bits - 2));
+            strand->base -= in_every_lane(type, vmb_low_bits(bits - 2) + 1);
     }
     return pattern;
 }

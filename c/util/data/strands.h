@@ -26,6 +26,12 @@ enum vmb_rule {
     VMB_RULE_XOR,   /* the first two terms are joined by xor, and then weighted */
 };
 
+/* The bits of a word that hold each part of an element: a pair's value and location, or the real
+ * and imaginary part in a product. Elements with one part have all bits in the first. */
+struct vmb_parts {
+    uint64_t first, second;
+};
+
 struct vmb_strand_rule {
     enum vmb_rule kind;
     struct vmb_strand start;
@@ -37,7 +43,15 @@ struct vmb_strand_rule {
     unsigned others_bits; /* in a sum */
     bool is_centred;      /* `start` makes the middle of a lane mean zero */
     bool is_real, is_logical, is_and;
+    struct vmb_parts parts[2]; /* in even words, and in odd ones */
+    bool has_two_parts;
+    bool spans_words; /* the second part is in the odd word, so both strands share their roles */
 };
+
+VMB_EVERYWHERE uint64_t vmb_lowest_bit(uint64_t bits)
+{
+    return bits & (0 - bits);
+}
 
 VMB_EVERYWHERE void vmb_add_term(struct vmb_strand *strand, uint64_t key, uint64_t mask)
 {
@@ -88,36 +102,80 @@ VMB_EVERYWHERE void vmb_sum_strand(const struct vmb_strand_rule *rule,
         vmb_add_summand(rule, strand, 1, rule->bits - 3);
 }
 
-/* The first lead has random odd numbers, the second one factor for the strand, and the others 1. */
+/* A random odd number times `factor` from the first lead, and `factor` alone without it. */
+VMB_EVERYWHERE void vmb_add_product(const struct vmb_strand_rule *rule,
+                                    const struct vmb_roles *roles, uint64_t key, uint64_t ones,
+                                    uint64_t factor, struct vmb_strand *strand)
+{
+    const unsigned bits = rule->bits * 5 / 8;
+    uint64_t lowest = 1;
+    if (roles->has_lead[0]) {
+        lowest -= rule->is_centred ? UINT64_C(1) << (bits - 1) : 0;
+        strand->weight = factor;
+        vmb_add_term(strand, key, ones * (vmb_low_bits(bits) - 1));
+    }
+    strand->base += ones * lowest * factor;
+}
+
+/* The second lead has one factor for the strand, and the others 1. */
 VMB_EVERYWHERE void vmb_product_strand(const struct vmb_strand_rule *rule,
                                        const struct vmb_roles *roles, uint64_t random,
                                        struct vmb_strand *strand)
 {
-    const unsigned bits = rule->bits * 5 / 8;
-    uint64_t factor = 1, lowest = 1;
+    uint64_t factor = 1;
     if (roles->has_lead[1]) {
-        factor = (random & vmb_low_bits(rule->bits - bits)) | 2;
+        factor = (random & vmb_low_bits(rule->bits - rule->bits * 5 / 8)) | 2;
         factor = rule->is_centred && random >> 63 ? 0 - factor : factor;
     }
-    if (roles->has_lead[0]) {
-        lowest -= rule->is_centred ? UINT64_C(1) << (bits - 1) : 0;
-        strand->weight = factor;
-        vmb_add_term(strand, vmb_stream(rule, 0), rule->ones * (vmb_low_bits(bits) - 1));
-    }
-    strand->base += rule->ones * lowest * factor;
+    vmb_add_product(rule, roles, vmb_stream(rule, 0), rule->ones, factor, strand);
+}
+
+/* One part of a complex factor, of either sign, from 16 random bits. */
+VMB_EVERYWHERE uint64_t vmb_factor_part(const struct vmb_strand_rule *rule, uint64_t random,
+                                        bool is_odd)
+{
+    const uint64_t size = random & vmb_low_bits((rule->bits - rule->bits * 5 / 8 - 1) / 2);
+    const uint64_t part = is_odd ? size | 1 : (size & ~UINT64_C(1)) | 2;
+    return random >> 15 & 1 ? 0 - part : part;
+}
+
+/* Each lead has one complex factor for the strand, and the first also a random real one. Three odd
+ * parts and an even one leave no part of a result zero. */
+VMB_EVERYWHERE void vmb_complex_product_strand(const struct vmb_strand_rule *rule,
+                                               const struct vmb_roles *roles, uint64_t random,
+                                               struct vmb_parts parts, struct vmb_strand *strand)
+{
+    const uint64_t a = roles->has_lead[0] ? vmb_factor_part(rule, random, true) : 1;
+    const uint64_t b = roles->has_lead[0] ? vmb_factor_part(rule, random >> 16, false) : 0;
+    const uint64_t c = roles->has_lead[1] ? vmb_factor_part(rule, random >> 32, true) : 1;
+    const uint64_t d = roles->has_lead[1] ? vmb_factor_part(rule, random >> 48, true) : 0;
+    const uint64_t factor = (a * c - b * d) * vmb_lowest_bit(parts.first) +
+                            (a * d + b * c) * vmb_lowest_bit(parts.second);
+    /* An imaginary part in a word of its own draws the number of the word before. */
+    const uint64_t key = vmb_stream(rule, 0) - (parts.first ? 0 : VMB_WORD_STEP);
+    vmb_add_product(rule, roles, key, 1, factor, strand);
 }
 
 /* The first lead wins by one bit. Above it all ranks agree, and below it the losers differ from the
- * winner at random. `flip` turns this unsigned order into the type's and the op's. */
+ * winner at random. A pair's location counts as bits below its value. `flip` turns this unsigned
+ * order into the type's and the op's. */
 VMB_EVERYWHERE void vmb_order_strand(const struct vmb_strand_rule *rule,
                                      const struct vmb_roles *roles, uint64_t random,
-                                     struct vmb_strand *strand)
+                                     struct vmb_parts parts, struct vmb_strand *strand)
 {
-    const uint64_t top = rule->ones << (rule->bits - 1);
-    uint64_t deciding = rule->ones << (random & (rule->bits - 1));
+    const uint64_t value = parts.first, location = parts.second;
+    const uint64_t ones = rule->ones & value, top = ones << (rule->bits - 1);
+    uint64_t deciding = ones << (random & (rule->bits - 1));
     if (!(deciding & rule->free_bits))
         deciding = top;
-    const uint64_t below = deciding - rule->ones, random_bits = rule->free_bits & ~deciding;
+    uint64_t below = (deciding - ones) | location;
+    if (rule->has_two_parts && (random >> 8) % 4 == 0) { /* the values tie */
+        deciding = vmb_lowest_bit(location) << (random >> 16) % 32;
+        below = deciding - vmb_lowest_bit(location);
+    }
+    const uint64_t random_bits = ((rule->free_bits & value) | location) & ~deciding;
+    strand->base &= value;
+    strand->flip = (strand->flip & value) | (location & location >> 1);
     if (roles->has_lead[0]) {
         strand->base |= deciding;
         vmb_add_term(strand, vmb_stream(rule, 0), random_bits);
@@ -129,7 +187,7 @@ VMB_EVERYWHERE void vmb_order_strand(const struct vmb_strand_rule *rule,
     if (rule->is_real && deciding != top && random >> 63)
         strand->base |= top;
     if (rule->is_real && !(strand->base & top))
-        strand->flip ^= ~top;
+        strand->flip ^= value & ~top;
 }
 
 /* The leads split the result's bits between them, and all ranks share a few. */
@@ -172,14 +230,18 @@ VMB_EVERYWHERE struct vmb_strand vmb_strand_number(const struct vmb_strand_rule 
     struct vmb_strand strand = rule->start;
     if (rule->kind == VMB_RULE_FIXED)
         return strand;
-    const struct vmb_roles roles = vmb_roles_in(&rule->from, rule->first_turn + number);
-    const uint64_t random = vmb_hash(~rule->key, number);
+    const struct vmb_parts parts = rule->parts[number % 2];
+    const uint64_t turn = rule->spans_words ? number / 2 : number;
+    const struct vmb_roles roles = vmb_roles_in(&rule->from, rule->first_turn + turn);
+    const uint64_t random = vmb_hash(~rule->key, turn);
     if (rule->kind == VMB_RULE_SUM)
         vmb_sum_strand(rule, &roles, &strand);
+    else if (rule->kind == VMB_RULE_PRODUCT && rule->has_two_parts)
+        vmb_complex_product_strand(rule, &roles, random, parts, &strand);
     else if (rule->kind == VMB_RULE_PRODUCT)
         vmb_product_strand(rule, &roles, random, &strand);
     else if (rule->kind == VMB_RULE_ORDER)
-        vmb_order_strand(rule, &roles, random, &strand);
+        vmb_order_strand(rule, &roles, random, parts, &strand);
     else if (rule->kind == VMB_RULE_UNION)
         vmb_union_strand(rule, &roles, random, &strand);
     else

@@ -152,20 +152,49 @@ struct vmb_value vmb_value_combine(const struct vmb_type *type, enum vmb_op op, 
     }
 }
 
+void vmb_element_padding(const struct vmb_type *type, void *padding)
+{
+    char *bytes = memset(padding, 0, VMB_LARGEST_ELEMENT);
+    if (type->group != VMB_GROUP_PAIR && type->number_size == significant_bytes(type))
+        return;
+    memset(bytes, 0xff, VMB_LARGEST_ELEMENT);
+    for (size_t at = 0; at + type->size <= VMB_LARGEST_ELEMENT; at += type->size) {
+        memset(bytes + at, 0, significant_bytes(type));
+        if (type->group == VMB_GROUP_COMPLEX)
+            memset(bytes + at + type->number_size, 0, significant_bytes(type));
+        if (type->group == VMB_GROUP_PAIR)
+            memset(bytes + at + type->location_offset, 0, sizeof(int));
+    }
+}
+
+void vmb_ignored_bits(const struct vmb_type *type, enum vmb_op op, const void *element,
+                      void *ignored)
+{
+    unsigned char padding[VMB_LARGEST_ELEMENT], signs[VMB_LARGEST_ELEMENT] = {0};
+    vmb_element_padding(type, padding);
+    if (type->group == VMB_GROUP_COMPLEX && op == VMB_OP_PROD) {
+        const struct vmb_value value = vmb_value_load(type, element);
+        vmb_value_store(type,
+                        (struct vmb_value){.real = value.real == 0 ? -0.0L : 0,
+                                           .imaginary = value.imaginary == 0 ? -0.0L : 0},
+                        signs);
+    }
+    for (size_t i = 0; i < type->size; i++)
+        ((unsigned char *)ignored)[i] = padding[i] | signs[i];
+}
+
 bool vmb_elements_equal(const struct vmb_type *type, enum vmb_op op, const void *a, const void *b)
 {
-    const char *left = a, *right = b;
-    if (type->group == VMB_GROUP_COMPLEX && op == VMB_OP_PROD)
-        return load_real(type, left) == load_real(type, right) &&
-               load_real(type, left + type->number_size) ==
-                   load_real(type, right + type->number_size);
-    if (type->group == VMB_GROUP_COMPLEX &&
-        memcmp(left + type->number_size, right + type->number_size, significant_bytes(type)) != 0)
-        return false;
-    if (type->group == VMB_GROUP_PAIR &&
-        memcmp(left + type->location_offset, right + type->location_offset, sizeof(int)) != 0)
-        return false;
-    return memcmp(left, right, significant_bytes(type)) == 0;
+    const unsigned char *left = a, *right = b;
+    unsigned char ignored[VMB_LARGEST_ELEMENT];
+    if (memcmp(a, b, type->size) == 0)
+        return true;
+    vmb_ignored_bits(type, op, a, ignored);
+    for (size_t i = 0; i < type->size; i++) {
+        if ((left[i] ^ right[i]) & ~ignored[i])
+            return false;
+    }
+    return true;
 }
 
 struct vmb_element_text vmb_element_text(const struct vmb_type *type, const void *element)

@@ -17,8 +17,12 @@ struct vmb_value vmb_value_load(const struct vmb_type *type, const void *element
 struct vmb_value vmb_value_combine(const struct vmb_type *type, enum vmb_op op, struct vmb_value a,
                                    struct vmb_value b);
 
-/* Bit for bit, except for padding and for the sign of a zero in a complex product, which depends on
- * its order. */
+/* Sets the bits of padding in VMB_LARGEST_ELEMENT bytes of elements. */
+void vmb_element_padding(const struct vmb_type *type, void *padding);
+/* Sets the bits of one element that are not compared: padding, and the sign of a zero in a complex
+ * product, which depends on its order. */
+void vmb_ignored_bits(const struct vmb_type *type, enum vmb_op op, const void *element,
+                      void *ignored);
 bool vmb_elements_equal(const struct vmb_type *type, enum vmb_op op, const void *a, const void *b);
 
 struct vmb_element_text {

@@ -27,14 +27,16 @@ static void write_plainly(const struct vmb_word_recipe *recipe, uint64_t first, 
 static bool match_plainly(const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
                           const void *from)
 {
-    uint64_t expected[VMB_BLOCK_WORDS];
+    uint64_t expected[VMB_BLOCK_WORDS], difference = 0;
     for (uint64_t done = 0; done < count; done += VMB_BLOCK_WORDS) {
         const uint64_t words = vmb_min(count - done, VMB_BLOCK_WORDS);
         write_plainly(recipe, first + done, words, expected);
-        if (memcmp((const char *)from + 8 * done, expected, 8 * words) != 0)
-            return false;
+        for (uint64_t i = 0, found = 0; i < words; i++) {
+            memcpy(&found, (const char *)from + 8 * (done + i), sizeof found);
+            difference |= (found ^ expected[i]) & ~recipe->padding[(first + done + i) % 4];
+        }
     }
-    return true;
+    return difference == 0;
 }
 
 static const struct vmb_word_loops plain_loops = {"plain C", always, write_plainly, match_plainly};

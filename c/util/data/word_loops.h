@@ -2,6 +2,7 @@
 #ifndef VMB_DATA_WORD_LOOPS_H
 #define VMB_DATA_WORD_LOOPS_H
 
+#include "base/sizes.h"
 #include "data/words.h"
 
 #include <stddef.h>
@@ -9,7 +10,7 @@
 /* A fill of 8 MiB or more would not stay in a core's caches, so it saves reading them in first. */
 #define VMB_STREAMED_WORDS (UINT64_C(1) << 20)
 
-/* Both take the words [first, first + count), in memory of any alignment. */
+/* All take the words [first, first + count), in memory of any alignment. */
 struct vmb_word_loops {
     const char *name;
     bool (*is_usable)(void);
@@ -18,11 +19,18 @@ struct vmb_word_loops {
                   const void *from);
 };
 
+static inline uint64_t vmb_block_end(uint64_t first, uint64_t end)
+{
+    return vmb_min(end, (first / VMB_BLOCK_WORDS + 1) * VMB_BLOCK_WORDS);
+}
+
 extern const struct vmb_word_loops vmb_avx512_loops, vmb_avx2_loops;
 
 /* Every variant in this build, widest first, then NULL. */
 const struct vmb_word_loops *const *vmb_all_word_loops(void);
-/* The widest that this processor runs. */
+/* The widest that this processor runs. Those take narrow recipes only. */
 const struct vmb_word_loops *vmb_word_loops(void);
+/* wide_loops.c: the loops for any recipe. */
+const struct vmb_word_loops *vmb_loops_for(const struct vmb_word_recipe *recipe);
 
 #endif

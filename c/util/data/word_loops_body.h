@@ -25,7 +25,7 @@ enum access {
 /* A block's two strands, in alternate words. */
 struct strands {
     word_vector state[VMB_TERMS], mask[VMB_TERMS];
-    word_vector weight, base, flip;
+    word_vector weight, base, flip, padding;
 };
 
 /* Constants in each expansion of the loop, which leaves it free of branches and of idle work. */
@@ -78,6 +78,7 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
         }
     }
     uint64_t difference = 0;
+    differences &= ~in.padding;
     for (unsigned i = 0; i < VECTOR_WORDS; i++)
         difference |= differences[i];
     return difference;
@@ -95,8 +96,11 @@ VECTOR_INLINE uint64_t run_block(const struct vmb_word_recipe *recipe,
     memcpy(&number, numbers, sizeof number);
     const word_vector is_second = 0 - (number & 1);
     const word_vector start = number * VMB_WORD_STEP + first * VMB_WORD_STEP;
-    struct strands strands = {
-        .weight = ALTERNATE(weight), .base = ALTERNATE(base), .flip = ALTERNATE(flip)};
+    struct strands strands = {.weight = ALTERNATE(weight),
+                              .base = ALTERNATE(base),
+                              .flip = ALTERNATE(flip),
+                              .padding = (is_second & recipe->padding[(first + 1) % 2]) |
+                                         (~is_second & recipe->padding[first % 2])};
     for (int t = 0; t < VMB_TERMS; t++) {
         strands.state[t] = ALTERNATE(key[t]) + start;
         strands.mask[t] = ALTERNATE(mask[t]);
@@ -118,7 +122,7 @@ VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t 
 {
     uint64_t difference = 0;
     for (const uint64_t end = first + count; first < end;) {
-        const uint64_t block_end = vmb_min(end, (first / VMB_BLOCK_WORDS + 1) * VMB_BLOCK_WORDS);
+        const uint64_t block_end = vmb_block_end(first, end);
         const struct vmb_strand pair[2] = {vmb_strand_of(recipe, first),
                                            vmb_strand_of(recipe, first ^ 1)};
         const size_t vectors = (block_end - first) / VECTOR_WORDS;
@@ -127,10 +131,12 @@ VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t 
         first += vectors * VECTOR_WORDS;
         for (int i = 0; first < block_end; i++, first++, memory += 8) {
             const uint64_t word = vmb_word(recipe, &pair[i % 2], first);
+            uint64_t found = word;
             if (access != COMPARE)
                 memcpy(memory, &word, sizeof word);
             else
-                difference |= memcmp(memory, &word, sizeof word) != 0;
+                memcpy(&found, memory, sizeof found);
+            difference |= (found ^ word) & ~recipe->padding[first % 2];
         }
     }
     return difference;

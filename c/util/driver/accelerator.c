@@ -37,7 +37,8 @@ const struct vmb_option vmb_accelerator_options[] = {
     {0, "check-on", VMB_REQUIRED, "device|host", NULL, NULL, AT(check_on), 0,
      "Where GPU buffers are filled and compared. Default: device, if kernels are built."},
     {0, "assume-gpu-aware", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(assumes_gpu_aware), 0,
-     "Give MPI GPU pointers even if it reports no support for them."},
+     "Give MPI GPU pointers even if it reports no support for them, and count a failure as a fault "
+     "even in a call that its manual excepts."},
     {0},
 };
 
@@ -95,8 +96,8 @@ bool vmb_accelerator_choose(struct vmb_accelerator *accelerator, enum vmb_sides 
     if (chosen != gpu->managed_on_device)
         accelerator->tag = gpu->tag;
     if (accelerator->check_on == VMB_CHECK_ANYWHERE)
-        accelerator->check_on = gpu->device->fill ? VMB_CHECK_ON_DEVICE : VMB_CHECK_ON_HOST;
-    if (accelerator->check_on == VMB_CHECK_ON_DEVICE && !gpu->device->fill)
+        accelerator->check_on = gpu->device->start_fill ? VMB_CHECK_ON_DEVICE : VMB_CHECK_ON_HOST;
+    if (accelerator->check_on == VMB_CHECK_ON_DEVICE && !gpu->device->start_fill)
         return vmb_fail(error, VMB_UNSUPPORTED,
                         "--check-on device needs kernels, which --enable-%s=basic left out",
                         gpu->name);
@@ -165,6 +166,17 @@ bool vmb_accelerator_place(const struct vmb_accelerator *accelerator, const char
                               "uses device 0; set LOCAL_RANK for each");
     return accelerator->staged || accelerator->assumes_gpu_aware ||
            check_mpi_support(program, speaks, error);
+}
+
+const char *vmb_accelerator_excuse(const struct vmb_accelerator *accelerator, const char *call)
+{
+    if (!vmb_accelerator_in_use(accelerator) || accelerator->staged ||
+        accelerator->assumes_gpu_aware || vmb_mpi_claims_gpu_support(call))
+        return NULL;
+    if (accelerator->side[0] != vmb_gpu()->device && accelerator->side[1] != vmb_gpu()->device)
+        return NULL; /* the host can touch managed memory */
+    return "not supported by this library, whose manual says that the call takes no device memory. "
+           "Use --staging host, or --assume-gpu-aware to count this as a fault";
 }
 
 bool vmb_accelerator_in_use(const struct vmb_accelerator *accelerator)

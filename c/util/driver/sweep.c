@@ -31,6 +31,8 @@ static void open_workspace(struct sweep *sweep)
 {
     const struct vmb_context *context = &sweep->context;
     struct vmb_placement placement;
+    vmb_activity_excuse(
+        vmb_accelerator_excuse(&sweep->task->plan.accelerator, context->program->call));
     if (vmb_accelerator_place(&sweep->task->plan.accelerator, context->program->name, context->comm,
                               &placement, context->error) &&
         vmb_workspace_open(&sweep->workspace, placement, context->error))
@@ -133,6 +135,14 @@ static void judge(struct sweep *sweep, const struct vmb_context *context)
     sweep->failures += verdict->outcome == VMB_FAILED;
 }
 
+static void excuse_wrong_data(const struct vmb_context *context)
+{
+    const struct vmb_activity *activity = vmb_activity();
+    if (activity->excuse && context->verdict->outcome == VMB_FAILED)
+        vmb_fail(context->error, VMB_UNSUPPORTED, "wrong data in %s%s: %s", context->program->call,
+                 activity->case_text, activity->excuse);
+}
+
 static bool run_case(struct sweep *sweep, const struct vmb_case *item)
 {
     struct vmb_text label = {0};
@@ -147,8 +157,13 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     struct vmb_context context = sweep->context;
     context.item = item;
     context.verdict = &verdict;
+    sweep->workspace.seconds = 0;
     const char *skipped = measure(sweep, &context, timings, &result);
+    excuse_wrong_data(&context);
     if (agree(sweep)) {
+        if (context.settings->check.enabled)
+            vmb_record_real(&result.fields, "check_seconds",
+                            vmb_comm_reduce(context.comm, sweep->workspace.seconds, MPI_MAX));
         judge(sweep, &context);
         if (context.comm->rank == 0 && !skipped)
             vmb_print_row(sweep->task, &context, sweep->last_row, &result);

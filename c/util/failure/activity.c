@@ -20,6 +20,7 @@ void vmb_activity_command(const char *program, long number, double timeout, bool
 {
     vmb_activity_call("set-up");
     activity.program = program;
+    activity.excuse = NULL;
     activity.command = number;
     activity.sends_events = sends_events;
     snprintf(activity.timeout_text, sizeof activity.timeout_text, "no progress for %g s", timeout);
@@ -37,6 +38,12 @@ void vmb_activity_case(const char *label, long number, uint64_t size)
 void vmb_activity_call(const char *call)
 {
     activity.call = call;
+    vmb_activity_progress();
+}
+
+void vmb_activity_excuse(const char *excuse)
+{
+    activity.excuse = excuse;
     vmb_activity_progress();
 }
 

@@ -12,6 +12,7 @@
 
 struct vmb_activity {
     _Atomic(const char *) program, call;
+    _Atomic(const char *) excuse; /* if set, why a failure is no fault of the library */
     atomic_int rank;
     atomic_long command, case_number; /* or VMB_NO_NUMBER */
     atomic_ulong progress, timeout_microseconds;
@@ -22,9 +23,10 @@ struct vmb_activity {
 
 const struct vmb_activity *vmb_activity(void);
 
-/* All count as progress. `program` and `call` must be strings that stay. */
+/* All count as progress. `program`, `call` and `excuse` must be strings that stay. */
 void vmb_activity_rank(int rank);
 void vmb_activity_command(const char *program, long number, double timeout, bool sends_events);
 void vmb_activity_case(const char *label, long number, uint64_t size);
 void vmb_activity_call(const char *call);
+void vmb_activity_excuse(const char *excuse);
 void vmb_activity_progress(void);

@@ -26,6 +26,7 @@ static void *watch(void *unused)
             vmb_tell("progress");
         seen = now;
     }
+    vmb_end_if_excused(activity->timeout_text);
     if (!vmb_arm(VMB_TIMEOUT))
         return unused;
     vmb_tell_abort("hang", VMB_TIMEOUT, activity->timeout_text, NULL);

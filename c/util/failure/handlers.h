@@ -9,6 +9,8 @@ void vmb_watch_deadline(struct vmb_error *error);
 
 /* signals.c: after MPI has started, so that the library's own handlers come second. */
 void vmb_catch_crashes(void);
+/* After a crash or a hang: ends with status 77 if the activity has an excuse. */
+void vmb_end_if_excused(const char *what);
 /* Runs `hook` at any sudden end, a signal from outside included. From the main thread. */
 void vmb_clean_up_at_sudden_end(vmb_clean_up_hook *hook, void *context);
 void vmb_forget_clean_up(void);

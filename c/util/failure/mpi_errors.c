@@ -37,7 +37,7 @@ static void on_full_heap(void)
 static void on_mpi_error(int code)
 {
     const struct vmb_activity *activity = vmb_activity();
-    char text[MPI_MAX_ERROR_STRING] = "", what[96] = "MPI error";
+    char text[MPI_MAX_ERROR_STRING] = "", what[MPI_MAX_ERROR_STRING + 16] = "MPI error";
     int length = 0, error_class = MPI_ERR_UNKNOWN;
     MPI_Error_string(code, text, &length);
     MPI_Error_class(code, &error_class);
@@ -48,7 +48,10 @@ static void on_mpi_error(int code)
         shortage = "in the library";
     if (shortage)
         snprintf(what, sizeof what, "out of memory %s: MPI error", shortage);
-    const bool is_unsupported = error_class == MPI_ERR_UNSUPPORTED_OPERATION;
+    const char *excuse = shortage ? NULL : activity->excuse;
+    if (excuse)
+        snprintf(what, sizeof what, "MPI error (%s)", text);
+    const bool is_unsupported = excuse || error_class == MPI_ERR_UNSUPPORTED_OPERATION;
     const enum vmb_status status = is_unsupported ? VMB_UNSUPPORTED
                                    : shortage     ? VMB_RUNTIME
                                                   : on_error.status;
@@ -56,7 +59,7 @@ static void on_mpi_error(int code)
     const struct vmb_error error = vmb_tell_abort(is_unsupported ? "unsupported"
                                                   : shortage     ? "memory"
                                                                  : "error",
-                                                  status, what, text);
+                                                  status, what, excuse ? excuse : text);
     if (on_error.last_record)
         on_error.last_record(on_error.context, &error);
     abort_job(status, shortage != NULL);

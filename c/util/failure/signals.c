@@ -1,4 +1,5 @@
 /* Crashes, and signals that ask the process to end. Each is then left to whoever had it before. */
+#include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 
@@ -21,10 +22,21 @@ static void restore(const int *numbers, const struct sigaction *actions, size_t 
         sigaction(numbers[i], &actions[i], NULL);
 }
 
+void vmb_end_if_excused(const char *what)
+{
+    const char *excuse = vmb_activity()->excuse;
+    if (!excuse || !vmb_arm(VMB_UNSUPPORTED))
+        return;
+    vmb_tell_abort("unsupported", VMB_UNSUPPORTED, what, excuse);
+    vmb_clean_up(true);
+    vmb_end_process(VMB_UNSUPPORTED);
+}
+
 /* The library's own handler comes next, and can wait forever on a damaged heap's lock. */
 static void on_crash(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    vmb_end_if_excused("crashed");
     if (!vmb_arm(STATUS_OF_SIGNAL(number)))
         vmb_exit_if_armed(); /* a crash on the way out must not replace the first cause */
     vmb_tell_abort("crash", STATUS_OF_SIGNAL(number), "crashed", NULL);

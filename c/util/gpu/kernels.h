@@ -1,7 +1,7 @@
 /* What the kernels and the C code that launches them agree on. */
 #pragma once
 
-#include "data/words.h"
+#include "memory/pieces.h"
 
 #define VMB_KERNEL_THREADS 256 /* in a thread block */
 #define VMB_KERNEL_TEAM 32     /* threads that share one block of the pattern */
@@ -10,19 +10,6 @@ enum vmb_kernel {
     VMB_KERNEL_FILL,
     VMB_KERNEL_COMPARE,
     VMB_KERNEL_COMPUTE,
-};
-
-/* In the type that both vendors' atomics take. */
-struct vmb_wrong_words {
-    unsigned long long count, first;
-};
-
-/* The one argument of the fill and compare kernels. */
-struct vmb_word_task {
-    uint64_t *words; /* holds word `first` */
-    uint64_t first, count;
-    struct vmb_word_recipe recipe;
-    struct vmb_wrong_words *wrong;
 };
 
 struct vmb_compute_task {

@@ -4,7 +4,6 @@
 #include "gpu/kernels.h"
 #include "gpu/vendor.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 #define QUOTED(name) #name
@@ -18,7 +17,6 @@ static struct {
     int index, can_prefetch;
     /* Neither waits for the default stream, which would hide an MPI call that returned early. */
     gpu_stream stream, compute_stream;
-    struct vmb_wrong_words *wrong_on_device, *wrong_on_host;
 } context;
 
 static bool succeeded(gpu_status status, const char *call, struct vmb_error *error)
@@ -96,22 +94,21 @@ static void release_pinned(void *memory)
 
 static bool start_copy(void *to, const void *from, uint64_t bytes, struct vmb_error *error)
 {
-    return TRY(error, GPU(MemcpyAsync), to, from, bytes, GPU(MemcpyDefault), context.stream);
+    return enter(error) &&
+           TRY(error, GPU(MemcpyAsync), to, from, bytes, GPU(MemcpyDefault), context.stream);
 }
 
 static bool copy(void *to, const void *from, uint64_t bytes, struct vmb_error *error)
 {
-    return bytes == 0 || (enter(error) && start_copy(to, from, bytes, error) && finish(error));
+    return bytes == 0 || (start_copy(to, from, bytes, error) && finish(error));
 }
 
 static bool move_pages(const void *memory, uint64_t bytes, int place, struct vmb_error *error)
 {
     if (bytes == 0 || !context.can_prefetch)
         return true;
-    return enter(error) &&
-           succeeded(gpu_prefetch(memory, bytes, place, context.stream),
-                     GPU_PREFIX "MemPrefetchAsync", error) &&
-           finish(error);
+    return enter(error) && succeeded(gpu_prefetch(memory, bytes, place, context.stream),
+                                     GPU_PREFIX "MemPrefetchAsync", error);
 }
 
 static bool settle_on_host(const void *memory, uint64_t bytes, struct vmb_error *error)
@@ -144,38 +141,21 @@ static bool launch(enum vmb_kernel kernel, void *task, uint64_t threads, gpu_str
     return TRY(error, GPU(LaunchKernel), vmb_kernel_handle(kernel), grid, block, &task, 0, stream);
 }
 
-static bool launch_on_words(enum vmb_kernel kernel, void *words,
-                            const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
-                            struct vmb_error *error)
+static bool launch_on_pieces(enum vmb_kernel kernel, struct vmb_piece_task task,
+                             struct vmb_error *error)
 {
-    struct vmb_word_task task = {words, first, count, *recipe, context.wrong_on_device};
-    const uint64_t teams = count / VMB_BLOCK_WORDS + 2; /* each end may be part of a block */
-    return launch(kernel, &task, teams * VMB_KERNEL_TEAM, context.stream, error);
+    return enter(error) &&
+           launch(kernel, &task, task.blocks * VMB_KERNEL_TEAM, context.stream, error);
 }
 
-static bool fill(void *words, const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
-                 struct vmb_error *error)
+static bool start_fill(struct vmb_piece_task task, struct vmb_error *error)
 {
-    return enter(error) && launch_on_words(VMB_KERNEL_FILL, words, recipe, first, count, error) &&
-           finish(error);
+    return launch_on_pieces(VMB_KERNEL_FILL, task, error);
 }
 
-static bool compare(const void *words, const struct vmb_word_recipe *recipe, uint64_t first,
-                    uint64_t count, uint64_t *wrong_words, uint64_t *first_wrong,
-                    struct vmb_error *error)
+static bool start_compare(struct vmb_piece_task task, struct vmb_error *error)
 {
-    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
-    struct vmb_wrong_words *wrong = context.wrong_on_host;
-    pthread_mutex_lock(&one_at_a_time);
-    *wrong = (struct vmb_wrong_words){.first = UINT64_MAX};
-    const bool compared =
-        enter(error) && start_copy(context.wrong_on_device, wrong, sizeof *wrong, error) &&
-        launch_on_words(VMB_KERNEL_COMPARE, (void *)words, recipe, first, count, error) &&
-        start_copy(wrong, context.wrong_on_device, sizeof *wrong, error) && finish(error);
-    *wrong_words = compared ? wrong->count : 0;
-    *first_wrong = wrong->first;
-    pthread_mutex_unlock(&one_at_a_time);
-    return compared;
+    return launch_on_pieces(VMB_KERNEL_COMPARE, task, error);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes them */
@@ -190,10 +170,10 @@ static bool finish_compute(struct vmb_error *error)
     return TRY(error, GPU(StreamSynchronize), context.compute_stream);
 }
 
-#define WORD_KERNELS .fill = fill, .compare = compare
+#define WORD_KERNELS .start_fill = start_fill, .start_compare = start_compare
 #define COMPUTE_KERNEL .start_compute = start_compute, .finish_compute = finish_compute
 #else
-#define WORD_KERNELS .fill = NULL
+#define WORD_KERNELS .start_fill = NULL
 #define COMPUTE_KERNEL .start_compute = NULL
 #endif
 
@@ -216,11 +196,8 @@ static bool open_device(uint64_t local_rank, struct vmb_device *device, struct v
         !TRY(error, GPU(StreamCreateWithFlags), &context.compute_stream, GPU(StreamNonBlocking)))
         return false;
     snprintf(device->name, sizeof device->name, "%s", properties.name);
-    context.wrong_on_device = allocate_device(sizeof *context.wrong_on_device, error);
-    context.wrong_on_host = allocate_pinned(sizeof *context.wrong_on_host, error);
-    if (context.wrong_on_device && context.wrong_on_host)
-        context.device = *device;
-    return context.device.count > 0;
+    context.device = *device;
+    return true;
 }
 
 static bool free_bytes(uint64_t *bytes, struct vmb_error *error)
@@ -231,13 +208,15 @@ static bool free_bytes(uint64_t *bytes, struct vmb_error *error)
     return known;
 }
 
-#define ON_GPU .release = release_device, .copy = copy, .hides = is_device_address, WORD_KERNELS
+#define ON_GPU                                                                                     \
+    .release = release_device, .copy = copy, .start_copy = start_copy, .wait = finish,             \
+    .hides = is_device_address, WORD_KERNELS
 #define MANAGED .label = "MANAGED (M)", .allocate = allocate_managed, ON_GPU
 
 static const struct vmb_memory
     device_memory = {.name = GPU_NAME, .label = "DEVICE (D)", .allocate = allocate_device, ON_GPU},
-    managed_on_device = {.name = "managed", .settle = settle_on_device, MANAGED},
-    managed_on_host = {.name = "managed-host", .settle = settle_on_host, MANAGED};
+    managed_on_device = {.name = "managed", .start_settling = settle_on_device, MANAGED},
+    managed_on_host = {.name = "managed-host", .start_settling = settle_on_host, MANAGED};
 
 static const struct vmb_memory pinned_memory = {
     .name = "pinned",

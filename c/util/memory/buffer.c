@@ -21,6 +21,7 @@ void vmb_workspace_close(struct vmb_workspace *workspace)
 {
     if (workspace->chunk)
         workspace->placement.bounce->release(workspace->chunk);
+    vmb_batch_free(&workspace->batch, &workspace->placement);
     free(workspace->expected);
     free(workspace->scratch);
     *workspace = (struct vmb_workspace){0};
@@ -60,9 +61,12 @@ void vmb_buffer_borrow(struct vmb_buffer *buffer, struct vmb_workspace *workspac
         .workspace = workspace, .data = data, .mpi = data, .bytes = bytes, .capacity = bytes};
 }
 
-unsigned char vmb_guard_byte(uint64_t index)
+struct vmb_guard vmb_guard(void)
 {
-    return (unsigned char)(1 + (index * 89 + 165) % 254); /* never 0 or 255 */
+    struct vmb_guard guard;
+    for (unsigned i = 0; i < sizeof guard; i++)
+        guard.bytes[i] = vmb_guard_byte(i);
+    return guard;
 }
 
 void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes)
@@ -73,11 +77,9 @@ void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes)
 
 void vmb_buffer_guard(const struct vmb_buffer *buffer)
 {
-    unsigned char guard[VMB_GUARD_BYTES];
-    for (size_t i = 0; i < sizeof guard; i++)
-        guard[i] = vmb_guard_byte(i);
-    vmb_buffer_write(buffer, -VMB_GUARD_BYTES, sizeof guard, guard);
-    vmb_buffer_write(buffer, (int64_t)buffer->bytes, sizeof guard, guard);
+    const struct vmb_guard guard = vmb_guard();
+    vmb_buffer_write(buffer, -VMB_GUARD_BYTES, sizeof guard, guard.bytes);
+    vmb_buffer_write(buffer, (int64_t)buffer->bytes, sizeof guard, guard.bytes);
 }
 
 void vmb_buffer_release(struct vmb_buffer *buffer)

@@ -1,7 +1,7 @@
 /* Message buffers in any kind of memory, with guard bytes on both sides. */
 #pragma once
 
-#include "memory/memory.h"
+#include "memory/batch.h"
 
 #define VMB_GUARD_BYTES 256
 #define VMB_CHUNK_BYTES (UINT64_C(4) << 20) /* the most that a check holds on the host at once */
@@ -13,6 +13,11 @@ struct vmb_workspace {
     struct vmb_error *error;
     unsigned char *chunk; /* for memory that the host cannot touch */
     unsigned char *expected, *scratch;
+    double seconds; /* spent so far in filling and comparing */
+
+    /* The rest belongs to check/region.c. */
+    struct vmb_batch batch;
+    bool is_in_group, gathers, has_seen_difference;
 };
 
 bool vmb_workspace_open(struct vmb_workspace *workspace, struct vmb_placement placement,
@@ -37,12 +42,20 @@ void vmb_buffer_borrow(struct vmb_buffer *buffer, struct vmb_workspace *workspac
                        uint64_t bytes);
 /* Puts the first `bytes` of the capacity in use, and guards both ends. */
 void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes);
-/* Writes the guards again, around the bytes in use. */
+/* Writes the guards again, around the bytes in use, from the host. */
 void vmb_buffer_guard(const struct vmb_buffer *buffer);
 void vmb_buffer_release(struct vmb_buffer *buffer);
 
-/* What the guard at this distance from the data holds. */
-unsigned char vmb_guard_byte(uint64_t index);
+struct vmb_guard {
+    unsigned char bytes[VMB_GUARD_BYTES];
+};
+
+struct vmb_guard vmb_guard(void);
+
+static inline unsigned char vmb_guard_byte(uint64_t position)
+{
+    return (unsigned char)(1 + (position * 89 + 165) % 254); /* never 0 or 255 */
+}
 
 /* Copies what MPI sees to the host, and back. For small amounts, outside timed spans. */
 void vmb_buffer_read(const struct vmb_buffer *buffer, int64_t offset, uint64_t bytes, void *to);

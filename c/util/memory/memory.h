@@ -1,8 +1,8 @@
-/* A kind of memory that buffers can live in. Every call has finished when it returns. */
+/* A kind of memory that buffers can live in. */
 #pragma once
 
 #include "base/error.h"
-#include "data/words.h"
+#include "memory/pieces.h"
 
 struct vmb_memory {
     const char *name;  /* in records: "host", "cuda" */
@@ -11,18 +11,18 @@ struct vmb_memory {
 
     void *(*allocate)(uint64_t bytes, struct vmb_error *error); /* aligned to 256 or more */
     void (*release)(void *bytes);
-    /* Either side may be host memory. */
+    /* Either side may be host memory. Has finished when it returns. */
     bool (*copy)(void *to, const void *from, uint64_t bytes, struct vmb_error *error);
 
-    /* Optional: vmb_word() where the data lives, for the words [first, first + count) at an address
-     * that is a multiple of 8. `compare` counts the words that differ and finds the first. */
-    bool (*fill)(void *words, const struct vmb_word_recipe *recipe, uint64_t first, uint64_t count,
-                 struct vmb_error *error);
-    bool (*compare)(const void *words, const struct vmb_word_recipe *recipe, uint64_t first,
-                    uint64_t count, uint64_t *wrong_words, uint64_t *first_wrong,
-                    struct vmb_error *error);
-    /* Optional: moves pages that migrate back to where they belong, after a fill or a check. */
-    bool (*settle)(const void *bytes, uint64_t count, struct vmb_error *error);
+    /* A device only: work that it does in order, and has done when `wait` returns. */
+    bool (*start_copy)(void *to, const void *from, uint64_t bytes, struct vmb_error *error);
+    bool (*wait)(struct vmb_error *error);
+    /* With kernels. */
+    bool (*start_fill)(struct vmb_piece_task task, struct vmb_error *error);
+    bool (*start_compare)(struct vmb_piece_task task, struct vmb_error *error);
+    /* For pages that migrate: moves them back to where they belong, after a fill or a check. */
+    bool (*start_settling)(const void *bytes, uint64_t count, struct vmb_error *error);
+
     /* Optional: true if the host cannot touch this address, which may be any that MPI hands over.
      */
     bool (*hides)(const void *address);
@@ -35,5 +35,5 @@ struct vmb_placement {
     const struct vmb_memory *memory;
     const struct vmb_memory *bounce; /* host memory for chunks and staged copies */
     bool staged;                     /* MPI is given host copies */
-    bool check_in_place;             /* use `fill` and `compare` */
+    bool check_in_place;             /* use the kernels */
 };

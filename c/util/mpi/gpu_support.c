@@ -3,11 +3,19 @@
 #include "config.h"
 
 #include <mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef HAVE_MPI_EXT_H
 #include <mpi-ext.h>
 #endif
+
+/* From the two lists in Open MPI 5's CUDA chapter: those calls that never take device memory, and
+ * the non-blocking reductions, which take none under UCX. */
+static const char open_mpi_host_calls[] =
+    " MPI_Accumulate MPI_Get_accumulate MPI_Fetch_and_op MPI_Compare_and_swap MPI_Iallgather"
+    " MPI_Iallgatherv MPI_Ialltoall MPI_Ialltoallv MPI_Ialltoallw MPI_Ibcast MPI_Iallreduce"
+    " MPI_Iexscan MPI_Ireduce MPI_Ireduce_scatter MPI_Ireduce_scatter_block MPI_Iscan ";
 
 static const struct library {
     const char *mark;     /* in the version string; derivatives come before MPICH */
@@ -46,7 +54,11 @@ static bool is_cuda(const struct vmb_gpu *gpu)
 
 enum vmb_gpu_support vmb_mpi_gpu_support(void)
 {
-#ifdef VMB_MPI_GPU_QUERY
+#if defined(VMB_MPI_GPU_KIND)
+    int is_supported = 0;
+    MPIX_GPU_query_support(VMB_MPI_GPU_KIND, &is_supported);
+    return is_supported ? VMB_SUPPORT_YES : VMB_SUPPORT_NO;
+#elif defined(VMB_MPI_GPU_QUERY)
     return VMB_MPI_GPU_QUERY() ? VMB_SUPPORT_YES : VMB_SUPPORT_NO;
 #else
     const char *variable = this_library()->variable;
@@ -55,6 +67,13 @@ enum vmb_gpu_support vmb_mpi_gpu_support(void)
     const char *value = getenv(variable);
     return value && strcmp(value, "0") != 0 ? VMB_SUPPORT_YES : VMB_SUPPORT_NO;
 #endif
+}
+
+bool vmb_mpi_claims_gpu_support(const char *call)
+{
+    char word[64];
+    snprintf(word, sizeof word, " %s ", call);
+    return strcmp(this_library()->mark, "Open MPI") != 0 || !strstr(open_mpi_host_calls, word);
 }
 
 const char *vmb_mpi_gpu_switch(const struct vmb_gpu *gpu)
