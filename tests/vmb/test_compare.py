@@ -1,5 +1,6 @@
 import itertools
 import random
+import re
 import unittest
 from pathlib import Path
 
@@ -58,6 +59,37 @@ class CompareTest(VmbTest):
         self.launches("a/gpu", [4.0], memory="cuda", validation="failed")
         text = self.vmb("compare", "a", "--by", "memory", status=1).stdout
         self.assertRegex(text, r"(?s)A: host\n# B: cuda.*4\.000 .*passed/failed +NOW FAILS")
+
+    def test_by_memory_sets_each_way_of_checking_against_the_host(self):
+        def launch(name, staging, sizes=(8,), **fields):
+            results = [{"latency_us": 2, "size": size, **fields} for size in sizes]
+            self.write_launch(f"a/{name}.jsonl", results, settings={"staging": staging})
+
+        gpu = {"memory": "cuda", "check_on": "device"}
+        launch("host", "none", (8, 16), check_seconds=0.5)
+        launch("direct", "none", check_seconds=0.004, validation="failed", **gpu)
+        launch("slow", "none", check_seconds=0.9, memory="cuda", check_on="host")
+        self.write_launch(
+            "a/staged.jsonl",
+            [{"latency_us": 7, "staging": "host", "datatype": "MPI_CHAR", **gpu}],
+            settings={"staging": "host"},
+        )
+        text = self.vmb("compare", "a", "--by", "memory", "--html", "a.html", status=1).stdout
+        self.assertRegex(text, r"(?s)B: cuda, checked on the device.*NOW FAILS +500.00 +4.000\n")
+        self.assertRegex(text, r"(?s)B: cuda, checked on the host.* 500.00 +900.00\n")
+        self.assertRegex(text, r"(?s)B: cuda, staged, checked on the device.* 7.000 +3.500 ")
+        page = (self.folder / "a.html").read_text()
+        cells = re.sub(r"(<[^>]*>)+", "|", page)
+        self.assertIn("|8|passed|failed|2.000|2.000|1.000|500.00|4.000|NOW FAILS|", cells)
+        self.assertIn("|cuda, checked on the device|1|1|0|1|1|", cells)
+
+    def test_the_page_keeps_text_as_text(self):
+        for name in ("a", "<b>"):
+            self.launches(name, [1.0], datatype="<i>", validation='"><u>')
+        self.vmb("compare", "a", "<b>", "--html", "page.html")
+        page = (self.folder / "page.html").read_text()
+        self.assertIn("&lt;b&gt; against a", page)
+        self.assertNotRegex(page, "<[biu]>")
 
     def test_other_settings_are_other_cases(self):
         self.write_launch("a.jsonl", [{"latency_us": 1}], settings={"in-place": True})

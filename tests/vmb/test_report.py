@@ -25,7 +25,7 @@ class ReportTest(VmbTest):
     def test_page_has_every_part_and_no_markup_from_results(self):
         self.vmb("report", "set", "--html", "page.html")
         page = (self.folder / "page.html").read_text(encoding="utf-8")
-        for part in ("<pre>again</pre>", "<td>3.00</td>", 'class="failed"', "&lt;b&gt;&amp;"):
+        for part in ("<pre>again</pre>", ">3.000</td>", 'class="failed"', "&lt;b&gt;&amp;"):
             self.assertIn(part, page)
         self.assertNotRegex(page, "<b>|<script|https?:")
 

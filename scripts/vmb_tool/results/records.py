@@ -23,6 +23,7 @@ _FIELD_TYPES: dict[str, Any] = {
     "mpi_library": str,
     "latency_us": _NUMBER,
     "bandwidth_mb_s": _NUMBER,
+    "check_seconds": _NUMBER,
     "median": _NUMBER,
     "median_low": _NUMBER,
     "median_high": _NUMBER,

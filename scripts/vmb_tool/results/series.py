@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 
 from ..errors import VmbError, note
 from .omb_text import parse_omb_text
@@ -50,6 +51,12 @@ class Series:
         name = "bandwidth_mb_s" if self.is_bandwidth else "latency_us"
         values = [result.get(name) or 0 for result in self.rows[size]]
         return [value for value in values if 0 < value < math.inf]
+
+    def check_seconds(self, size: int) -> float | None:
+        values = [
+            result["check_seconds"] for result in self.rows[size] if result.get("check_seconds")
+        ]
+        return median(values) if values else None
 
     def verdict(self, size: int) -> str:
         return worst_verdict(result["validation"] for result in self.rows[size])
