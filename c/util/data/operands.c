@@ -157,7 +157,7 @@ static struct vmb_operands factors(struct vmb_source *source, unsigned number)
 static struct vmb_value integer_from(const struct vmb_type *type, uint64_t bits)
 {
     const unsigned width = value_bits(type);
-    const uint64_t sign = type->number == VMB_NUMBER_SIGNED ? UINT64_C(1) << (width - 1) : 0;
+    const uint64_t sign = type->number == VMB_NUMBER_SIGNED ? vmb_low_bits(width - 1) + 1 : 0;
     return (struct vmb_value){.integer = ((bits & vmb_low_bits(width)) ^ sign) - sign};
 }
 

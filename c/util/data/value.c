@@ -1,5 +1,7 @@
 #include "data/value.h"
 
+#include "data/mix.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -61,7 +63,7 @@ static uint64_t load_integer(const struct vmb_type *type, const char *from)
                     : type->number_size == 4 ? number.u32
                                              : number.u64;
     uint64_t sign =
-        type->number == VMB_NUMBER_SIGNED ? UINT64_C(1) << (8 * type->number_size - 1) : 0;
+        type->number == VMB_NUMBER_SIGNED ? vmb_low_bits(8 * type->number_size - 1) + 1 : 0;
     return (bits ^ sign) - sign;
 }
 

@@ -25,12 +25,15 @@ static void *append(struct vmb_list *list, uint64_t count, size_t size)
 
 static void add_stretch(struct vmb_list *stretches, struct stretch added)
 {
-    struct stretch *all = stretches->items;
-    struct stretch *last = stretches->count > 0 ? &all[stretches->count - 1] : NULL;
-    if (last && added.address >= last->address && added.address <= last->address + last->bytes)
-        last->bytes = vmb_max(last->bytes, (uint64_t)(added.address - last->address) + added.bytes);
-    else
-        *(struct stretch *)append(stretches, 1, sizeof added) = added;
+    if (stretches->count > 0) {
+        struct stretch *last = (struct stretch *)stretches->items + stretches->count - 1;
+        if (added.address >= last->address && added.address <= last->address + last->bytes) {
+            const uint64_t start = (uint64_t)(added.address - last->address);
+            last->bytes = vmb_max(last->bytes, start + added.bytes);
+            return;
+        }
+    }
+    *(struct stretch *)append(stretches, 1, sizeof added) = added;
 }
 
 /* The blocks of a collective all have the same list. */
