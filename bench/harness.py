@@ -31,10 +31,17 @@ def main_command(machine: Machine) -> Iterator[Ratio]:
     size = 268435456
     for options in ("", " --op max", " --op bxor", " -T double"):
         name = f"osu_acc_latency -c{options}"
-        runs = [machine.launch(f"{name} -m {size}") for _ in range(machine.launches)]
-        cost = median(run.seconds * 1e6 / last_row(run) for run in runs)
+        command = f"osu_acc_latency{options} -m {size}"
+        pairs = [
+            (machine.launch(f"{command} -c"), machine.launch(command))
+            for _ in range(machine.launches)
+        ]
+        cost = median(checked.seconds * 1e6 / last_row(checked) for checked, _ in pairs)
         yield Ratio(f"{name}: wall time / last row", cost, highest=100)
-        peak = max(run.peak_bytes for run in runs)
+        # Start-up and fresh window pages count above, and their cost depends on the machine.
+        share = median(checked.seconds / plain.seconds for checked, plain in pairs)
+        yield Ratio(f"{name}: wall time / without -c", share)
+        peak = max(checked.peak_bytes for checked, _ in pairs)
         yield Ratio(f"{name}: memory / message", peak / size, highest=2.1)
 
 

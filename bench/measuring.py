@@ -28,6 +28,8 @@ class Ratio:
         return self.lowest <= self.value <= self.highest
 
     def __str__(self) -> str:
+        if (self.lowest, self.highest) == (0, float("inf")):
+            return f"{self.name:<58}{self.value:8.2f}"
         target = f"{self.lowest:g} to {self.highest:g}"
         return f"{self.name:<58}{self.value:8.2f}  {target:<14}{'ok' if self.holds() else 'MISSED'}"
 

@@ -31,6 +31,7 @@ struct strands {
 /* Constants in each expansion of the loop, which leaves it free of branches and of idle work. */
 struct shape {
     enum access access;
+    enum vmb_lane lane;
     int terms;
     bool is_weighted, xors;
 };
@@ -43,9 +44,11 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
     word_vector differences = {0};
     const enum access access = shape.access;
     const uint64_t invert = recipe->invert;
-    const enum vmb_lane lane = recipe->lane;
     const double origin = recipe->origin;
     const float float_origin = (float)origin;
+    if (shape.lane == VMB_LANE_BITS)
+        in.flip ^= invert;
+#pragma GCC unroll 2
     for (size_t i = 0; i < vectors; i++) {
         word_vector term[VMB_TERMS] = {{0}};
 #pragma GCC unroll 3
@@ -60,19 +63,19 @@ VECTOR_INLINE uint64_t run_loop(const struct vmb_word_recipe *recipe, const stru
         if (!shape.xors)
             word += term[1] + term[2];
         word = (word + in.base) ^ in.flip;
-        if (lane == VMB_LANE_FLOAT)
-            word = (word_vector)((float_vector)word - float_origin);
-        else if (lane == VMB_LANE_DOUBLE)
-            word = (word_vector)((double_vector)word - origin);
-        word ^= invert;
+        if (shape.lane == VMB_LANE_FLOAT)
+            word = (word_vector)((float_vector)word - float_origin) ^ invert;
+        else if (shape.lane == VMB_LANE_DOUBLE)
+            word = (word_vector)((double_vector)word - origin) ^ invert;
+        if (access != STORE_PAST_CACHES) /* in a refill, a store fetches the next block */
+            __builtin_prefetch((const void *)((uintptr_t)memory + i * VECTOR_BYTES +
+                                              (access == STORE ? 2 : 1) * PREFETCH_BYTES));
         if (access == STORE_PAST_CACHES) {
             STREAM((void *)(memory + i * VECTOR_BYTES), word);
         } else if (access == STORE) {
             memcpy(memory + i * VECTOR_BYTES, &word, VECTOR_BYTES);
         } else {
             word_vector found;
-            __builtin_prefetch(
-                (const void *)((uintptr_t)memory + i * VECTOR_BYTES + PREFETCH_BYTES));
             memcpy(&found, memory + i * VECTOR_BYTES, VECTOR_BYTES);
             differences |= found ^ word;
         }
@@ -96,25 +99,33 @@ VECTOR_INLINE uint64_t run_block(const struct vmb_word_recipe *recipe,
     memcpy(&number, numbers, sizeof number);
     const word_vector is_second = 0 - (number & 1);
     const word_vector start = number * VMB_WORD_STEP + first * VMB_WORD_STEP;
-    struct strands strands = {.weight = ALTERNATE(weight),
-                              .base = ALTERNATE(base),
-                              .flip = ALTERNATE(flip),
-                              .padding = (is_second & recipe->padding[(first + 1) % 2]) |
-                                         (~is_second & recipe->padding[first % 2])};
+    struct strands strands; /* no initializer: clearing it would slow every block */
+    strands.weight = ALTERNATE(weight);
+    strands.base = ALTERNATE(base);
+    strands.flip = ALTERNATE(flip);
+    strands.padding =
+        (is_second & recipe->padding[(first + 1) % 2]) | (~is_second & recipe->padding[first % 2]);
+#pragma GCC unroll 3
     for (int t = 0; t < VMB_TERMS; t++) {
         strands.state[t] = ALTERNATE(key[t]) + start;
         strands.mask[t] = ALTERNATE(mask[t]);
     }
     const int terms = pair[0].terms > pair[1].terms ? pair[0].terms : pair[1].terms;
     const bool is_weighted = pair[0].weight != 1 || pair[1].weight != 1;
-#define RUN(...) run_loop(recipe, &strands, vectors, memory, (struct shape){access, __VA_ARGS__})
+#define RUN_IN(lane, ...)                                                                          \
+    run_loop(recipe, &strands, vectors, memory, (struct shape){access, lane, __VA_ARGS__})
+#define RUN(...)                                                                                   \
+    (recipe->lane == VMB_LANE_BITS    ? RUN_IN(VMB_LANE_BITS, __VA_ARGS__, false)                  \
+     : recipe->lane == VMB_LANE_FLOAT ? RUN_IN(VMB_LANE_FLOAT, __VA_ARGS__, false)                 \
+                                      : RUN_IN(VMB_LANE_DOUBLE, __VA_ARGS__, false))
     if (terms <= 1)
-        return is_weighted ? RUN(1, true, false) : RUN(1, false, false);
+        return is_weighted ? RUN(1, true) : RUN(1, false);
     if (recipe->rule.kind == VMB_RULE_XOR)
-        return is_weighted ? RUN(2, true, true) : RUN(2, false, true);
+        return is_weighted ? RUN_IN(VMB_LANE_BITS, 2, true, true)
+                           : RUN_IN(VMB_LANE_BITS, 2, false, true);
     if (terms == 2)
-        return is_weighted ? RUN(2, true, false) : RUN(2, false, false);
-    return RUN(3, true, false);
+        return is_weighted ? RUN(2, true) : RUN(2, false);
+    return RUN(3, true);
 }
 
 VECTOR_INLINE uint64_t run_words(const struct vmb_word_recipe *recipe, uint64_t first,
