@@ -3,7 +3,9 @@
  *
  *   VMB_FAULT_NODES=aab            a letter for each rank, which names its node
  *   VMB_FAULT_DISK=nfs             what a rank has once read stays the same until it takes a lock
- *   VMB_FAULT_DISK=nfs-lockless    locks are refused, and POSIX_FADV_DONTNEED empties that cache */
+ *   VMB_FAULT_DISK=nfs-lockless    locks are refused, and POSIX_FADV_DONTNEED empties that cache
+ *
+ * Only locks on the whole file count. Intel MPI locks ranges itself, and ends if it cannot. */
 #include "io_nodes.h"
 
 #include "fault.h"
@@ -113,8 +115,8 @@ int fcntl(int descriptor, int command, ...)
     va_start(arguments, command);
     struct flock *lock = va_arg(arguments, struct flock *); /* or any other argument */
     va_end(arguments);
-    if ((command == F_SETLK || command == F_SETLKW) && lock->l_type != F_UNLCK && disk_is("nfs") &&
-        is_the_file(descriptor)) {
+    if ((command == F_SETLK || command == F_SETLKW) && lock->l_type != F_UNLCK &&
+        lock->l_len == 0 && disk_is("nfs") && is_the_file(descriptor)) {
         if (disk_is("nfs-lockless")) {
             errno = ENOLCK;
             return -1;

@@ -24,8 +24,14 @@ def _installed_paths() -> dict[str, str]:
         return {path.name: str(path.relative_to(staged)) for path in Path(staged).rglob("osu_*")}
 
 
+def _lacks_its_call(program: Path) -> bool:
+    return program.match("collective/*_persistent") and not build.has("persistent")
+
+
 def _default_cases(program: Path) -> list[str]:
     """The lines of --list-cases, with those that differ only in size folded into one."""
+    if _lacks_its_call(program):
+        return [f"status {build.run([program, '--list-cases']).returncode}"]
     rows = [line.split(" ", 3) for line in build.answer_to(program, "--list-cases").splitlines()]
     return [
         " ".join([datatype, op, ",".join(row[2] for row in alike), *rest])
@@ -74,7 +80,8 @@ def _saved_programs(release: Path) -> Iterator[tuple[Path, dict[str, Any], dict[
         program = build.BUILD / facts["built"]
         if program.name not in _FEATURES or build.has(_FEATURES[program.name]):
             rows = [saved["options"][place] for place in facts.pop("options")]
-            facts["cases"] = saved["cases"][facts["cases"]]
+            cases = saved["cases"][facts["cases"]]
+            facts["cases"] = ["status 77"] if _lacks_its_call(program) else cases
             yield program, facts, {Option(*row[:-1]): row[-1] for row in rows}
 
 
