@@ -1,4 +1,4 @@
-TESTS = test_check.py test_compare.py test_confirm.py test_programs.py \
+TESTS = test_check.py test_compare.py test_confirm.py test_programs.py test_progress.py \
 	test_report.py test_sharing.py test_supervision.py test_sweep.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(srcdir)/run-test

@@ -14,24 +14,23 @@ from .jobs import Job
 class Progress:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._total = len(jobs)
-        self._waiting = {job.name for job in jobs}
+        self._waiting = {job.name: len(job.cases) for job in jobs}
         self._on_terminal = sys.stderr.isatty()
         self.restart_clock()
 
     def restart_clock(self) -> None:
         """Jobs that were replayed say nothing about the time that the others will take."""
         self._timed_since = time.monotonic()
-        self._timed_jobs = 0
+        self._timed_cases = 0
 
     def reach(self, job: Job) -> None:
         if job.name not in self._waiting:
             return
         line = f"[{self._total - len(self._waiting) + 1}/{self._total}]"
-        if self._timed_jobs:
-            mean = (time.monotonic() - self._timed_since) / self._timed_jobs
-            line += f" {timedelta(seconds=round(mean * len(self._waiting)))} left:"
-        self._waiting.remove(job.name)
-        self._timed_jobs += 1
+        if self._timed_cases:  # not jobs: some have a thousand times the cases of others
+            mean = (time.monotonic() - self._timed_since) / self._timed_cases
+            line += f" {timedelta(seconds=round(mean * sum(self._waiting.values())))} left:"
+        self._timed_cases += self._waiting.pop(job.name)
         self.show(f"{line} {job}")
 
     def show(self, line: str) -> None:
