@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* PMPI wrappers cannot be handed a context. */
@@ -95,10 +96,13 @@ struct fault fault_begin(const char *call)
     return fault;
 }
 
-/* The standard allows it only on the thread that started MPI, and tests look for this line. */
+/* The standard allows it only on the thread that started MPI. Tests look for a mark on disk, since
+ * a launcher may drop the last output of a job. */
 int MPI_Abort(MPI_Comm comm, int errorcode)
 {
-    fprintf(stderr, "MPI_Abort called\n");
+    const char *mark = getenv("VMB_ABORT_MARK");
+    if (mark)
+        mkdir(mark, S_IRWXU);
     return PMPI_Abort(comm, errorcode);
 }
 

@@ -63,11 +63,12 @@ END
 }
 
 @test "a timeout ends the job without a call to MPI, and an MPI error with MPI_Abort" {
+    local wrapper=(env "VMB_ABORT_MARK=$PWD/aborted")
     interrupt hang,call=MPI_Bcast,rank=1,at=15 osu_bcast -m 16:64 --timeout 1
     [ "$status" -eq 4 ]
-    [[ $stderr != *"MPI_Abort called"* ]]
+    [ ! -e aborted ]
     interrupt error,call=MPI_Bcast,rank=1,at=15 osu_bcast -m 16:64
-    [[ $stderr == *"MPI_Abort called"* ]]
+    [ -e aborted ]
 }
 
 @test "a hung file system cannot keep a timeout or a crash from ending the job" {

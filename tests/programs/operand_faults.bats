@@ -64,5 +64,5 @@ fails_every_row() {
 }
 
 @test "a collective that is complete while its send buffer is in use" {
-    reported "block from rank 1" lazy,at=7 2 osu_igather -m 1M:1M "${FEW[@]}"
+    reported "block from rank 1" lazy,at=7 2 osu_igather -m 16M:16M "${FEW[@]}"
 }

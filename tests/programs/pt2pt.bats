@@ -117,7 +117,8 @@ caught_in() {
 }
 
 @test "a send that is complete before it has read its buffer fails" {
-    local large=(-m 1M:1M "${FEW[@]}") text="used as soon as MPI allows" rank
+    # Intel MPI reads up to 2 MiB within MPI_Isend, which makes the fault harmless.
+    local large=(-m 16M:16M "${FEW[@]}") text="used as soon as MPI allows" rank
     for rank in 0 1; do
         caught_in "$text" "hasty,call=MPI_Send,rank=$rank" osu_latency "${large[@]}"
         caught_in "$text" "hasty,call=MPI_Isend,rank=$rank" osu_bibw -W 2 "${large[@]}"
