@@ -11,12 +11,14 @@ import difflib
 import json
 import re
 import shlex
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import build
+import library_faults
 
 FILE = "transcript.txt"
 _COMMANDS = Path(__file__).with_name("commands.txt")
@@ -86,7 +88,8 @@ def _can_run(line: str) -> bool:
     return "needs" not in conditions or build.has(conditions["needs"])
 
 
-def _run(line: str) -> list[str]:
+def _run(line: str) -> list[str] | None:
+    """None if the library met one of its own faults, which is no change of ours."""
     conditions, (name, *arguments) = _parse(line)
     command = [build.programs()[name], *arguments]
     if "fault" in conditions:
@@ -100,17 +103,21 @@ def _run(line: str) -> list[str]:
         for name, text in _INPUT_FILES.items():
             (folder / name).write_text(text)
         status = build.run(command, folder).returncode
+        if "fault" not in conditions and library_faults.spoil(folder / "out.jsonl"):
+            print(f"not compared, because of a known fault of the library: {line}", file=sys.stderr)
+            return None
         stdout = _masked_stdout(_read(folder / "stdout"))
         return [f"status {status}", *stdout, *_record_lines(folder)]
 
 
 def record(release: Path) -> None:
     lines = [line for line in _COMMANDS.read_text().splitlines() if line[:1] not in ("", "#")]
-    if lacking := [line for line in lines if not _can_run(line)]:
-        raise SystemExit(f"record with a library that can run this: {lacking[0]}")
-    (release / FILE).write_text(
-        "\n\n".join("\n".join([line, *_run(line)]) for line in lines) + "\n"
-    )
+    paragraphs = []
+    for line in lines:
+        if not _can_run(line) or not (seen := _run(line)):
+            raise SystemExit(f"record with a library that can run this: {line}")
+        paragraphs.append("\n".join([line, *seen]))
+    (release / FILE).write_text("\n\n".join(paragraphs) + "\n")
 
 
 def _changed_fields(before: Any, now: Any, field: str) -> Iterator[str]:
@@ -138,5 +145,5 @@ def _changes(before: list[str], now: list[str]) -> Iterator[str]:
 def changed_commands(release: Path) -> Iterator[str]:
     for paragraph in (release / FILE).read_text().split("\n\n"):
         line, *before = paragraph.splitlines()
-        if _can_run(line) and (changes := list(_changes(before, _run(line)))):
+        if _can_run(line) and (now := _run(line)) and (changes := list(_changes(before, now))):
             yield "\n    ".join([line, *changes])
