@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -122,10 +123,8 @@ def main(words: list[str], roots: Sequence[Path]) -> int:
         note(str(error))
         return error.status
     except KeyboardInterrupt:
-        resume = (
-            f"; the same command with --out {arguments.out} resumes" if "out" in arguments else ""
-        )
-        note(f"stopped{resume}")
+        out = shlex.quote(str(arguments.out)) if "out" in arguments else ""
+        note(f"stopped; the same command with --out {out} resumes" if out else "stopped")
         return 128 + signal.SIGINT
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -24,7 +24,8 @@ VALUED = ("-T", "--op", "--counts", "-m", "-w", "-s", "-i", "-x", "-d", "-D", "-
 CONTROLS = ("--output", "--skip-cases", "--describe", "--commands")
 FAULTS = json.loads(os.environ.get("FAKE_FAULTS", "{}"))
 HABITS = os.environ.get("FAKE_HABITS", "").split()
-SIGKILL = 9
+VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("UCX_FAKE")}
+SIGINT, SIGKILL = 2, 9
 
 
 def parse(words):
@@ -86,7 +87,7 @@ def describe(program, options, ranks):
     status, message = refusal(options, ranks)
     cases = [] if status else cases_of(program, options)
     more = {"status": status, "message": message, "session": "-I" in options, "cases": cases}
-    print(json.dumps(entry(program) | more))
+    print(json.dumps(entry(program) | more | {"environment": VARIABLES}))
 
 
 def first_time(marker):
@@ -151,6 +152,9 @@ class Process:
         if action == "kill-vmb":
             os.kill(os.getppid(), SIGKILL)
             os._exit(1)
+        if action == "interrupt-vmb":
+            os.kill(os.getppid(), SIGINT)
+            time.sleep(600)
         if action == "freeze":
             time.sleep(600)
         if action == "slow":
@@ -190,8 +194,10 @@ class Process:
             self.event("end", status=2, message="the runner has no session", results=0)
             return 2
         path, inherited, status = options["--output"], set(self.damage), 0
-        common = {"format_version": 1, "mpi_library": "Fake <MPI> 1", "ranks": self.ranks}
+        common = {"format_version": 1, "ranks": self.ranks, "environment": VARIABLES}
+        common["mpi_library"] = os.environ.get("FAKE_LIBRARY", "Fake <MPI> 1")
         settings = {"win-options": options.get("-w"), "events": True, "describe": None}
+        settings["validation"] = True
         self.write(path, record="run", benchmark=program, settings=settings, **common)
         cases = cases_of(program, options)
         for case in cases:

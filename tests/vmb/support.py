@@ -46,6 +46,10 @@ class VmbTest(unittest.TestCase):
         records = [run, *({**usual, **result} for result in results), {"record": "end"}]
         return self.write(name, "".join(json.dumps(record) + "\n" for record in records))
 
+    def write_launches(self, name, figures, field="latency_us", **fields):
+        for number, figure in enumerate(figures):
+            self.write_launch(f"{name}/{number}.jsonl", [{field: figure, **fields}])
+
     def results(self, folder="out"):
         files = sorted((self.folder / folder).glob("*.jsonl"))
         records = [json.loads(line) for file in files for line in file.read_text().splitlines()]
@@ -72,11 +76,14 @@ class FakeProgramTest(VmbTest):
             "FAKE_STATE": str(self.folder),
         }
 
-    def launch(self, command, *words, faults=None, habits="", status=0, launcher=FAKE_LAUNCHER):
+    def launch(
+        self, command, *words, faults=None, habits="", launcher=FAKE_LAUNCHER, out="out", **more
+    ):
+        """`more` has the expected status, and variables."""
         return self.vmb(
-            *(command, "--programs", "tree", "--launcher", launcher, "--out", "out", *words),
-            status=status,
+            *(command, "--programs", "tree", "--launcher", launcher, "--out", out, *words),
             **self.fake_environment(faults, habits),
+            **more,
         )
 
     def launches(self):

@@ -32,13 +32,13 @@ LOCAL_MPI = {
 
 @unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
 class RealProgramTest(VmbTest):
-    def launch(self, command, *words, fault=None, status=0):
+    def launch(self, command, *words, fault=None, status=0, **variables):
         launcher = os.environ.get("MPIEXEC", "mpiexec") + " -n {ranks}"
         if fault:
             preload = f"LD_PRELOAD={BUILD}/tests/faults/libvmb_faults.so"
             launcher += " " + shlex.join(["env", preload, f"VMB_FAULT={fault}"])
         common = ("--programs", BUILD, "--launcher", launcher, "--out", "out")
-        return self.vmb(command, *common, *words, status=status, **LOCAL_MPI)
+        return self.vmb(command, *common, *words, status=status, **LOCAL_MPI, **variables)
 
     def test_the_programs_accept_every_command_of_the_matrix(self):
         programs = find_programs([BUILD])
@@ -62,13 +62,29 @@ class RealProgramTest(VmbTest):
                 "neighbor" in program.name
             )
             row = "1.00" if "barrier" in program.name else "4 1.00"
-            (run,) = parse_omb_text(f"{topology}{title}{row}\n", program.path)
+            (run,) = parse_omb_text(f"{topology}{title}{row}\n", program.path).runs
             self.assertEqual(run.results[0]["benchmark"], program.name)
 
     def test_a_table_matches_the_records_of_its_launch(self):
         self.launch("sweep", "put_bw", "-m", "16:64", "--", "-c", "-i", "2", "-x", "0")
         text = self.vmb("compare", "out/0001-osu_put_bw.1.stdout", "out").stdout
         self.assertEqual(text.count("passed/passed"), 3)
+
+    def test_csv_records_read_as_json_lines_do(self):
+        program = BUILD / "c/mpi/pt2pt/osu_bw"
+        launcher = shlex.split(os.environ.get("MPIEXEC", "mpiexec"))
+        options = ("-c", "-m", "16:64", "-i", "2", "-x", "0", "--output")
+        for name in ("a.jsonl", "b.csv"):
+            command = ["timeout", "-k", "5", "60", *launcher, "-n", "2", program, *options, name]
+            subprocess.run(command, cwd=self.folder, env=os.environ | LOCAL_MPI, check=True)
+        text = self.vmb("compare", "a.jsonl", "b.csv").stdout
+        self.assertEqual(text.count("passed/passed"), 3)
+
+    def test_the_programs_name_their_tuning_variables(self):
+        words = ("sweep", "latency", "-m", "1:1", "--", "-i", "2", "-x", "0")
+        self.launch(*words, MPIR_CVAR_OF_A_TEST="1", NOT_FOR_MPI="1")
+        answer = self.launch(*words, status=2, MPIR_CVAR_OF_A_TEST="2", NOT_FOR_MPI="2")
+        self.assertIn("another value of MPIR_CVAR_OF_A_TEST (", answer.stderr)
 
     def test_check_passes_a_right_library(self):
         self.assertIn("PASSED", self.launch("check", "osu_bw", "--ranks", "2").stdout)

@@ -48,6 +48,16 @@ class ReportTest(VmbTest):
         self.assertEqual(len(rows), 8)
         self.assertEqual({row["ddt"] for row in rows}, {"", "'" + ODD_TEXT})
 
+    def test_an_input_is_never_written_over(self):
+        before = (self.folder / "set/1.jsonl").read_text()
+        for words in (
+            ("report", "set/1.jsonl", "--csv"),
+            ("report", "set", "--html"),
+            ("compare", "set", "set", "--csv"),
+        ):
+            self.assertIn("being read", self.vmb(*words, "./set/1.jsonl", status=2).stderr)
+        self.assertEqual((self.folder / "set/1.jsonl").read_text(), before)
+
     def test_junit_stays_well_formed(self):
         path = self.folder / "junit.xml"
         write_junit(path, "MPI", [Finding("Crashes", "title", {}, ODD_TEXT + "\x1b", True)], [])

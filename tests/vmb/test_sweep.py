@@ -40,6 +40,25 @@ class SweepTest(FakeProgramTest):
             self.launch("sweep", "one-sided")
             self.assertEqual(self.sizes(), [4, 8, 16] * 2)
 
+    def test_the_hint_for_resuming_is_quoted(self):
+        faults = {"* 8": "interrupt-vmb"}
+        answer = self.launch("sweep", "acc_latency", faults=faults, out="my run", status=130)
+        self.assertIn("--out 'my run' resumes", answer.stderr)
+
+    def test_damaged_files_are_made_again(self):
+        self.launch("sweep", "acc_latency")
+        for pattern, damage in (
+            ("*.jsonl", lambda text: text[: len(text) // 2]),
+            ("*.jsonl", lambda text: text[:-3]),
+            ("*.launch.json", lambda text: "{}"),
+            ("*.launch.json", lambda text: "[]"),
+            ("*.launch.json", lambda text: text[:20]),
+        ):
+            (path,) = self.folder.glob(f"out/{pattern}")
+            path.write_text(damage(path.read_text()))
+            self.assertNotIn("crash", self.launch("sweep", "acc_latency").stderr)
+            self.assertEqual(self.sizes(), [4, 8, 16])
+
     def test_never_overwrites_other_results(self):
         self.launch("sweep", "acc_latency")
         answer = self.launch("sweep", "acc_latency", "-m", "32", status=2)

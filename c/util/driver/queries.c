@@ -2,6 +2,7 @@
 #include "driver/task.h"
 
 #include "base/heap.h"
+#include "report/description.h"
 #include "report/output.h"
 
 #include <stdlib.h>
@@ -99,6 +100,7 @@ void vmb_describe_task(struct vmb_task *task, int ranks)
     vmb_record_integer(&record, "status", task->error.status);
     vmb_record_text(&record, "message", runs ? NULL : task->error.message);
     vmb_record_flag(&record, "session", plan->settings.session);
+    vmb_describe_environment(&record);
     record_cases(plan, runs ? plan->cases.count : 0, &record);
     print_record(&record);
     task->error.status = VMB_OK; /* the refusal was the answer */

@@ -42,7 +42,7 @@ static bool is_tuning_variable(const char *name)
     return false;
 }
 
-static void add_environment(struct vmb_record *record)
+void vmb_describe_environment(struct vmb_record *record)
 {
     struct vmb_record variables = {0};
     for (char **entry = environ; *entry; entry++) {
@@ -119,6 +119,6 @@ void vmb_describe_run(const char *program, const struct vmb_command *command,
     add_per_rank(comm, record, "hosts", host);
     add_per_rank(comm, record, "binding", vmb_text_string(&binding));
     add_per_rank(comm, record, "devices", device);
-    add_environment(record);
+    vmb_describe_environment(record);
     vmb_text_free(&binding);
 }

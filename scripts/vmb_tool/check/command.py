@@ -7,6 +7,7 @@ import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from .. import errors
 from ..errors import VmbError, note
@@ -14,11 +15,13 @@ from ..launch.cases import describe_jobs
 from ..launch.jobs import Job, describe_plan, numbered
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
-from ..launch.outcomes import FAILURES, Kind, Outcome
+from ..launch.outcomes import FAILURES, Kind, Outcome, stops_among
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
 from ..launch.restarts import GAVE_UP
 from ..launch.store import Store
+from ..results.stops import save_stops
+from ..results.variables import with_variables
 from .confirm import Confirmer, Evidence, Repeats
 from .expectations import Expectation, read_expectations, suggest
 from .facts import facts_of
@@ -114,6 +117,8 @@ def _save(launches: Launches, findings: Sequence[Finding], outcomes: Sequence[Ou
         if one.kind in FAILURES and one.result is None and not one.cleared
     ]
     save_findings(launches.store.folder / FINDINGS_FILE, findings, stopped)
+    is_whole = all(one.kind is not Kind.NOT_RUN for one in outcomes)
+    save_stops(launches.store.folder, stops_among(outcomes), is_whole=is_whole)
     failing = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
     library = launches.library or "*"
     text = suggest([facts_of(one, library) for one in members] for members in failing)
@@ -147,12 +152,15 @@ def check(arguments: Namespace, programs: Sequence[Program]) -> int:
     # Open MPI 4 otherwise idles for a second or two after every launch that fails.
     os.environ.setdefault("OMPI_MCA_odls_base_sigkill_timeout", "0")
     described = describe_jobs(numbered(jobs))
-    store = Store(arguments.out, describe_plan("check", jobs, launcher))
+    store = Store(arguments.out, describe_plan("check", jobs, launcher, described.variables))
     launches = Launches(store, launcher, arguments.timeout, Progress(described.accepted))
     outcomes, confirm = _run_matrix(launches, described.accepted)
     outcomes += described.refused
     library = launches.library or "unknown MPI library"
-    findings = _findings(outcomes, confirm, expectations, library)
+    findings = [
+        replace(finding, command=with_variables(finding.command, described.variables))
+        for finding in _findings(outcomes, confirm, expectations, library)
+    ]
     launches.progress.clear()
     _tell_unused(expectations, outcomes, library)
     _print(findings, outcomes, library)

@@ -1,18 +1,18 @@
-"""Pairs the cases of two sides, and compares each pair size by size."""
+"""Compares the paired series of two sides size by size, and accounts for every row left over."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..results.series import Series, label
+from ..results.series import FAILING, Series, case_traits, label
+from ..results.stops import Stop
+from .pairing import Pair, agree, differ_in_checking, pair_series
 from .rows import Row, compare_size
 from .sides import Side
 
 _UNREMARKABLE = {"staging": "none", "cuda-target": "cpu", "array-size": "32"}
-# OMB passes MPI_CHAR to reductions, where the standard and these programs have MPI_SIGNED_CHAR.
-_SAME_VALUE = {"MPI_SIGNED_CHAR": "MPI_CHAR"}
 
 
 @dataclass(frozen=True)
@@ -24,72 +24,105 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Unpaired:
+    title: str
+    size: int
+    fails: bool
+
+
+@dataclass(frozen=True)
 class Comparison:
     a: str
     b: str
     tables: list[Table]
-    only_in_a: list[tuple[str, int]]  # the title and size of each row without a partner
-    only_in_b: list[tuple[str, int]]
+    only_in_a: list[Unpaired]
+    only_in_b: list[Unpaired]
+    new_stops: list[Stop]  # of B, where no row shows them
+    b_is_whole: bool
 
     @property
     def rows(self) -> list[Row]:
         return [row for table in self.tables for row in table.rows]
 
 
-def _fits_text(a: Series, b: Series, ignored: str | None) -> bool:
-    """OMB's tables state only some traits."""
-    text, other = (a, b) if a.from_text else (b, a)
-    if not other.from_text and other.traits.get("op", "MPI_SUM") != "MPI_SUM":
-        return False  # OMB has no other op
-    pairs = [
-        (value, other.traits[name])
-        for name, value in text.traits.items()
-        if name != ignored and name in other.traits
-    ]
-    return all(_SAME_VALUE.get(x, x) == _SAME_VALUE.get(y, y) for x, y in pairs)
-
-
-def _pairs(base: Side, other: Side, ignored: str | None) -> Iterator[tuple[Series, Series]]:
-    def identity(one: Series) -> frozenset[tuple[str, str]]:
-        return frozenset(item for item in one.traits.items() if item[0] != ignored)
-
-    recorded = defaultdict(list)
-    for b in other.series:
-        if not b.from_text:
-            recorded[identity(b)].append(b)
-    texts = [b for b in other.series if b.from_text]
-    for a in base.series:
-        exact, loose = ([], other.series) if a.from_text else (recorded[identity(a)], texts)
-        for b in (*exact, *(b for b in loose if _fits_text(a, b, ignored))):
-            if a.rows.keys() & b.rows.keys():
-                yield a, b
-
-
 def _title(traits: dict[str, str], ignored: str | None) -> str:
     return label(traits, [n for n in traits if n != ignored and traits[n] != _UNREMARKABLE.get(n)])
 
 
-def _unpaired(
-    side: Side, pairs: Sequence[tuple[Series, Series]], ignored: str | None
-) -> list[tuple[str, int]]:
-    paired = {
-        (id(one), size) for a, b in pairs for one in (a, b) for size in a.rows.keys() & b.rows
-    }
+def _left_over(side: Side, pairs: Sequence[Pair]) -> Iterator[tuple[Series, list[int]]]:
+    paired: dict[Series, set[int]] = defaultdict(set)
+    for a, b in pairs:
+        for one in (a, b):
+            paired[one] |= a.rows.keys() & b.rows.keys()
+    for one in side.series:
+        if sizes := sorted(one.rows.keys() - paired[one]):
+            yield one, sizes
+
+
+def _unpaired(side: Side, pairs: Sequence[Pair], ignored: str | None) -> list[Unpaired]:
     return [
-        (_title(one.traits, ignored), size)
-        for one in side.series
-        for size in sorted(one.rows)
-        if (id(one), size) not in paired
+        Unpaired(_title(one.traits, ignored), size, one.verdict(size) in FAILING)
+        for one, sizes in _left_over(side, pairs)
+        for size in sizes
     ]
+
+
+def _stops_by_program(stops: Sequence[Stop]) -> dict[str, list[tuple[Stop, dict[str, str]]]]:
+    found = defaultdict(list)
+    for stop in stops:
+        found[stop.case["benchmark"]].append((stop, case_traits(stop.as_run(), stop.case)))
+    return found
+
+
+def _lost_rows(
+    base: Side, other: Side, pairs: Sequence[Pair], ignored: str | None
+) -> Iterator[tuple[Series, Series, Stop]]:
+    """A stop that does not name its row has cost those that only the baseline reached."""
+    stops = _stops_by_program([stop for stop in other.stops if not stop.is_placed])
+    for a, sizes in _left_over(base, pairs):
+        fitting = stops.get(a.case["benchmark"], [])
+        if stop := next((s for s, traits in fitting if agree(a.case, traits, ignored)), None):
+            rows = {size: [{"validation": stop.kind}] for size in sizes}
+            yield a, replace(a, rows=rows), stop
+
+
+def _new_stops(base: Side, other: Side, ignored: str | None) -> list[Stop]:
+    """Of those that do not name their row, the ones with no like in the baseline."""
+    known = _stops_by_program(base.stops)
+    return [
+        stop
+        for program, stops in _stops_by_program(other.stops).items()
+        for stop, traits in stops
+        if not stop.is_placed
+        and not any(agree(traits, theirs, ignored) for _, theirs in known.get(program, []))
+    ]
+
+
+def _table(a: Series, b: Series, other: Side, ignored: str | None, threshold: float) -> Table:
+    traits = {**a.traits, **b.traits}
+    for name in (a.traits.keys() & b.traits.keys()) - a.case.keys() - {ignored}:
+        if a.traits[name] != b.traits[name]:
+            traits[name] = f"{a.traits[name]} / {b.traits[name]}"
+    is_fair = not differ_in_checking(a, b, ignored)
+    sizes = sorted(a.rows.keys() & b.rows.keys())
+    rows = [compare_size(a, b, size, threshold, is_fair=is_fair) for size in sizes]
+    return Table(_title(traits, ignored), {**traits, **other.traits}, a.unit, rows)
 
 
 def compare_sides(base: Side, other: Side, ignored: str | None, threshold: float) -> Comparison:
     """The sides differ in the trait `ignored`. `threshold` is a fraction."""
-    pairs = list(_pairs(base, other, ignored))
-    tables = []
-    for a, b in pairs:
-        traits = {**a.traits, **b.traits}
-        rows = [compare_size(a, b, size, threshold) for size in sorted(a.rows.keys() & b.rows)]
-        tables.append(Table(_title(traits, ignored), {**traits, **other.traits}, a.unit, rows))
-    unpaired = (_unpaired(side, pairs, ignored) for side in (base, other))
-    return Comparison(base.name, other.name, tables, *unpaired)
+    pairs = pair_series(base.series, other.series, ignored)
+    lost = list(_lost_rows(base, other, pairs, ignored))
+    pairs += [(a, b) for a, b, _ in lost]
+    shown = {stop.case["benchmark"] for _, _, stop in lost}
+    order = {one: number for number, one in enumerate(base.series)}
+    pairs.sort(key=lambda pair: order[pair[0]])
+    return Comparison(
+        base.name,
+        other.name,
+        [_table(a, b, other, ignored, threshold) for a, b in pairs],
+        _unpaired(base, pairs, ignored),
+        _unpaired(other, pairs, ignored),
+        [s for s in _new_stops(base, other, ignored) if s.case["benchmark"] not in shown],
+        other.is_whole,
+    )

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..markup import page, section, table, tag
-from .comparison import Comparison, Table
+from ..results.series import FAILING
+from .comparison import Comparison, Table, Unpaired
 from .rows import NOW_FAILS, Row, figure_text, milliseconds_text
 
 _HINT = (
@@ -16,7 +17,10 @@ _HINT = (
 
 
 def _cells(row: Row) -> list[str]:
-    verdicts = [tag("td", word, word) for word in (row.validation_a, row.validation_b)]
+    verdicts = [
+        tag("td", word, "failed" if word in FAILING else word)
+        for word in (row.validation_a, row.validation_b)
+    ]
     figures = [*map(figure_text, (row.a, row.b, row.ratio))]
     figures += map(milliseconds_text, (row.check_seconds_a, row.check_seconds_b))
     numbers = [tag("td", figure, "number") for figure in figures]
@@ -25,8 +29,8 @@ def _cells(row: Row) -> list[str]:
 
 def _failures(rows: Sequence[Row]) -> tuple[int, int]:
     return (
-        sum(row.validation_a == "failed" for row in rows),
-        sum(row.validation_b == "failed" for row in rows),
+        sum(row.validation_a in FAILING for row in rows),
+        sum(row.validation_b in FAILING for row in rows),
     )
 
 
@@ -44,10 +48,10 @@ def _case(comparison: Comparison, one: Table, is_open: bool) -> str:
     return f"<details{' open' if is_open else ''}>{summary}{body}</details>"
 
 
-def _unpaired(side: str, rows: Sequence[tuple[str, int]]) -> list[str]:
+def _unpaired(side: str, rows: Sequence[Unpaired]) -> list[str]:
     sizes = defaultdict(list)
-    for title, size in rows:
-        sizes[title].append(str(size))
+    for row in rows:
+        sizes[row.title].append(f"{row.size} (fails)" if row.fails else str(row.size))
     cells = [[tag("td", title), tag("td", ", ".join(each))] for title, each in sizes.items()]
     summary = tag("summary", f"{len(rows)} row(s) have a result only on {side}")
     return [f"<details>{summary}{table(cells)}</details>"] if rows else []

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from statistics import median
 
 from ..results.intervals import ratio_interval
-from ..results.series import Series
+from ..results.series import FAILING, Series
+from ..results.stops import STOP_KINDS
 
 REGRESSION, NOW_FAILS = "REGRESSION", "NOW FAILS"
 CANNOT_TELL, WITHIN_NOISE = "cannot tell", "within noise"
+NOT_COMPARABLE = "not comparable"
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,24 @@ def _judge(interval: tuple[float, float] | None, is_bandwidth: bool, threshold: 
         return REGRESSION
     if high < 1 / (1 + threshold):
         return "improvement"
-    return "same" if high <= 1 + threshold else WITHIN_NOISE
+    if high > 1 + threshold:
+        return WITHIN_NOISE
+    return "same" if low >= 1 / (1 + threshold) else "not slower"
 
 
-def compare_size(a: Series, b: Series, size: int, threshold: float) -> Row:
+def _is_new_failure(before: str, now: str) -> bool:
+    """A crash where there was a wrong result is new too: it takes the whole job down."""
+    return (
+        before not in STOP_KINDS if now in STOP_KINDS else now in FAILING and before not in FAILING
+    )
+
+
+def compare_size(a: Series, b: Series, size: int, threshold: float, *, is_fair: bool) -> Row:
     first, second = a.figures(size), b.figures(size)
     interval = ratio_interval(first, second)
     low, high = interval or (None, None)
-    now_fails = b.verdict(size) == "failed" and a.verdict(size) != "failed"
+    before, now = a.verdict(size), b.verdict(size)
+    speed = _judge(interval, a.is_bandwidth, threshold) if is_fair else NOT_COMPARABLE
     return Row(
         size,
         median(first) if first else None,
@@ -54,9 +66,9 @@ def compare_size(a: Series, b: Series, size: int, threshold: float) -> Row:
         high,
         len(first),
         len(second),
-        a.verdict(size),
-        b.verdict(size),
-        NOW_FAILS if now_fails else _judge(interval, a.is_bandwidth, threshold),
+        before,
+        now,
+        NOW_FAILS if _is_new_failure(before, now) else speed,
         a.check_seconds(size),
         b.check_seconds(size),
     )

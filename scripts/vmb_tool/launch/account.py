@@ -122,7 +122,7 @@ class Account:
             kind = Kind.CRASH  # heap damage often shows only in MPI_Finalize
         calls = tuple(abort["call"] for abort in self.events.aborts if abort.get("call"))
         case = one.cases[min(done, len(one.cases) - 1)]
-        return Outcome(one.job, case, kind, None, reason, calls, one.skip)
+        return Outcome(one.job, case, kind, None, reason, calls, one.skip, run=self.runs[step])
 
     def _cause(self, step: int) -> tuple[Kind, str]:
         program, end = self.steps[step].job.program.name, self.end_of(step)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from .. import errors
 from ..errors import VmbError
 from ..results.records import Record
+from ..results.variables import tuning
 from .catalogue import ask
 from .jobs import Case, Job, fits_runner
 from .outcomes import Kind, Outcome
@@ -23,6 +24,7 @@ _AMPLE_RANKS = 5040  # makes a grid of up to four dimensions
 class Described:
     accepted: list[Job]  # with their cases
     refused: list[Outcome]
+    variables: dict[str, str]  # the tuning variables that every launch inherits
 
 
 def _ask_runner(jobs: Sequence[Job]) -> list[Record]:
@@ -74,7 +76,8 @@ def _refusal(job: Job, answer: Record) -> list[Outcome]:
 
 def describe_jobs(jobs: Sequence[Job]) -> Described:
     answers = dict(_answers(jobs))
-    described = Described([], [])
+    seen = next(iter(answers.values())).get("environment", {})
+    described = Described([], [], tuning({n: os.environ[n] for n in seen if n in os.environ}))
     for job in jobs:
         answer = answers[job]
         if answer["status"] == errors.OK:

@@ -87,11 +87,12 @@ def fits_runner(job: Job) -> bool:
     return job.program.runner is not None and not any("\n" in word for word in job.words())
 
 
-def describe_plan(name: str, jobs: Sequence[Job], launcher: Launcher) -> Record:
+def describe_plan(name: str, jobs: Sequence[Job], launcher: Launcher, variables: Record) -> Record:
     """What must be unchanged for a command to resume in a folder."""
     paths = {path for job in jobs for path in (job.program.path, job.program.runner) if path}
     return {
         "vmb": name,
         "commands": [shlex.join(job.command(launcher)) for job in jobs],
+        "variables": variables,
         "programs_built": {str(path): int(path.stat().st_mtime) for path in sorted(paths)},
     }

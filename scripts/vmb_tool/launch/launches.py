@@ -114,9 +114,15 @@ class Launches:
             account = self.store.launch(name, argv, steps, timeout + _GRACE_SECONDS, on_command)
         for run in filter(None, account.runs):
             started, wanted = run.description.get("ranks"), steps[0].job.ranks
-            if started not in (None, wanted):
-                for step in steps:
-                    step.records.unlink(missing_ok=True)
-                raise _launcher_error(account, f"it started {started} rank(s), not {wanted}")
             self.library = self.library or run.library
+            if started in (None, wanted) and run.library == self.library:
+                continue
+            for step in steps:
+                step.records.unlink(missing_ok=True)
+            if run.library == self.library:
+                raise _launcher_error(account, f"it started {started} rank(s), not {wanted}")
+            raise VmbError(
+                f"{self.store.folder} holds results of {self.library}, but the programs now load "
+                f"{run.library}; choose a new --out"
+            )
         return account

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from ..results.records import Record
+from ..results.records import Record, Run
+from ..results.stops import Stop, stop_in
 from .jobs import Case, Job
 
 
@@ -35,3 +37,15 @@ class Outcome:
     skipped: int = 0  # how many of the job's cases its launch left out
     subject: str = ""  # what it is listed under, if not what its job and case suggest
     cleared: bool = False  # it happened in this job, but is not known to be this job's doing
+    run: Run | None = field(default=None, compare=False)  # that it ended
+
+
+def stops_among(outcomes: Iterable[Outcome]) -> list[Stop]:
+    stops = []
+    for one in outcomes:
+        if one.kind in FAILURES and not one.result:
+            job = one.job
+            case = {"benchmark": job.program.name, "ranks": job.ranks, "memory": job.memory}
+            kind = one.kind.value if one.kind in EARLY_ENDS else "error"
+            stops.append(stop_in(one.run or Run({}), kind, one.reason, case | one.case.fields))
+    return stops

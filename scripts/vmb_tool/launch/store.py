@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..errors import VmbError, note
 from ..results.records import Record, Run, parse_records, read_json, read_text, write_json
+from ..results.stops import STOPS_FILE, save_stops
 from .account import Account, Step
 from .events import Events, separate_events
 from .supervisor import supervise
@@ -31,6 +32,31 @@ def _read_run(path: Path) -> Run | None:
     return runs[0] if runs else None
 
 
+def _require_same_plan(folder: Path, saved: object, plan: Record) -> None:
+    if saved == plan:
+        return
+    other = "another command or another build"
+    if isinstance(saved, dict) and isinstance(before := saved.get("variables"), dict):
+        now = plan["variables"]
+        if changed := sorted(name for name in {*before, *now} if before.get(name) != now.get(name)):
+            other = f"another value of {', '.join(changed)}"
+    raise VmbError(
+        f"{folder} holds results of {other} (see {PLAN_FILE} there); "
+        "repeat that command to resume, or choose a new --out"
+    )
+
+
+def _read_state(path: Path) -> Record | None:
+    """None if the file cannot say how its launch ended."""
+    try:
+        state = read_json(path)
+        if {"argv", "status", "stalled"} <= state.keys():
+            return state if all("event" in event for event in state.get("events", ())) else None
+    except (VmbError, AttributeError, TypeError):
+        pass
+    return None
+
+
 class Store:
     def __init__(self, folder: Path, plan: Record) -> None:
         """Claims the folder, unless it holds anything but results of this same plan."""
@@ -44,14 +70,12 @@ class Store:
         plan_file = self.folder / PLAN_FILE
         records = (*self.folder.glob("*.jsonl"), *self.folder.glob(f"*/*{SHARED_RECORDS}"))
         if any(path.stat().st_size for path in records):
-            if read_json(plan_file) != json.loads(json.dumps(plan)):
-                raise VmbError(
-                    f"{folder} holds results of another command or another build (see "
-                    f"{PLAN_FILE} there); repeat that command to resume, or choose a new --out"
-                )
+            _require_same_plan(folder, read_json(plan_file), json.loads(json.dumps(plan)))
             note(f"resuming in {folder}: finished launches are not run again")
         else:
             write_json(plan_file, plan)
+        if not (self.folder / STOPS_FILE).exists():
+            save_stops(self.folder, [], is_whole=False)
 
     def _take_lock(self) -> int:
         lock = os.open(self.folder / _LOCK_FILE, os.O_RDWR | os.O_CREAT, 0o666)
@@ -71,12 +95,14 @@ class Store:
         """The launch of this name, if there was one and it got as far as a record."""
         if not self.file(name, "launch.json").exists():
             return None
-        state = read_json(self.file(name, "launch.json"))
-        if "events" not in state:
-            self._finish(name, state)
-        account = self._account(name, steps)
-        if any(account.runs) and (account.has_all_records or state.get("records_lost")):
-            return account
+        if state := _read_state(self.file(name, "launch.json")):
+            if "events" not in state:
+                self._finish(name, state)
+            account = self._account(name, steps)
+            if any(account.runs) and (account.has_all_records or state.get("records_lost")):
+                return account
+        else:
+            note(f"{self.file(name, 'launch.json')} is damaged, so its launch runs again")
         for step in steps:
             step.records.unlink(missing_ok=True)
         return None

@@ -10,8 +10,9 @@ from .. import errors
 from ..check.findings import FINDINGS_FILE, load_findings
 from ..errors import VmbError, note
 from ..results.csv_file import write_csv
+from ..results.loading import load_results, protect_inputs
 from ..results.records import Record
-from ..results.series import Series, arrange, load_runs
+from ..results.series import Series, arrange
 from .page import findings_in_records, render_page
 from .plots import Plot, draw_plots
 
@@ -32,8 +33,9 @@ def _flat_rows(series: Sequence[Series]) -> list[Record]:
 def report(arguments: Namespace) -> int:
     if not (arguments.html or arguments.png or arguments.csv):
         raise VmbError("say what to write: --html FILE, --png DIR or --csv FILE")
-    runs = load_runs(arguments.results)
-    series = arrange(runs)
+    results = load_results(arguments.results)
+    protect_inputs([results], (arguments.csv, arguments.html))
+    series = arrange(results.runs)
     findings_file = arguments.results / FINDINGS_FILE
     from_check = findings_file.is_file()
     plots: list[Plot] = []
@@ -55,8 +57,8 @@ def report(arguments: Namespace) -> int:
         write_csv(arguments.csv, _flat_rows(series))
     if arguments.html:
         findings, stopped = (
-            load_findings(findings_file) if from_check else (findings_in_records(runs), [])
+            load_findings(findings_file) if from_check else (findings_in_records(results), [])
         )
-        page = render_page(runs, series, findings, stopped, plots)
+        page = render_page(results, series, findings, stopped, plots)
         arguments.html.write_text(page, encoding="utf-8", errors="replace")
     return errors.OK

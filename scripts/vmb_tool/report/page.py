@@ -6,7 +6,7 @@ import base64
 import html
 import json
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..check.findings import HEADINGS, Finding
@@ -16,8 +16,10 @@ from ..compare.page import side_by_side
 from ..compare.sides import split
 from ..launch.outcomes import Kind
 from ..markup import page, section, table, tag
-from ..results.records import Run
+from ..results.loading import ResultSet
+from ..results.records import Record, Run
 from ..results.series import Series, label, worst_verdict
+from ..results.variables import tuning, with_variables
 from .plots import Plot
 
 _MARKS = {"passed": "ok", "failed": "FAIL", "warning": "warn", "skipped": "skip"}
@@ -39,21 +41,25 @@ def _findings(findings: Sequence[Finding]) -> list[str]:
     return parts
 
 
-def findings_in_records(runs: Sequence[Run]) -> list[Finding]:
+def _repeat(launch: Record, command: str | None = None) -> str:
+    argv = launch.get("command")
+    command = command or (shlex.join(map(str, argv)) if isinstance(argv, list) else "")
+    return with_variables(command, tuning(launch.get("environment") or {}))
+
+
+def findings_in_records(results: ResultSet) -> list[Finding]:
     """For results that `vmb check` did not make: each run's first failure, and early ends."""
     found = []
-    for run in runs:
-        argv = run.description.get("command")
-        command = shlex.join(map(str, argv)) if isinstance(argv, list) else ""
+    for run in results.runs:
         for verdict, kind in (("failed", Kind.WRONG), ("warning", Kind.WARNING)):
             if bad := [result for result in run.results if result["validation"] == verdict]:
                 facts = {name: str(value) for name, value in (bad[0].get("mismatch") or {}).items()}
-                repeat = facts.pop("repeat", command)
+                repeat = _repeat(run.description, facts.pop("repeat", None))
                 title = f"{bad[0]['benchmark']}: {len(bad)} row(s), first at size {bad[0]['size']}"
                 found.append(Finding(HEADINGS[kind], title, facts, repeat, kind is Kind.WRONG))
-        if command and not run.end:
-            title = f"{run.description.get('benchmark')}: stopped after {len(run.results)} row(s)"
-            found.append(Finding("Launches that crashed or were killed", title, {}, command, True))
+    for stop in results.stops:
+        heading = "Launches that crashed or were killed"
+        found.append(Finding(heading, str(stop), {}, _repeat(stop.launch), True))
     return list({(finding.title, finding.command): finding for finding in found}.values())
 
 
@@ -71,11 +77,11 @@ def _figures(plots: Sequence[Plot]) -> list[str]:
     return [tag("p", hint, "hint"), '<div class="plots">', *figures, "</div>"]
 
 
-def _host_against_gpu(runs: Sequence[Run]) -> list[str]:
-    host, *others = split(runs, "memory")
+def _host_against_gpu(results: ResultSet) -> list[str]:
+    sides = split(results, "memory")
     parts = []
-    for other in others if host.name == "host" else ():
-        comparison = compare_sides(host, other, "memory", DEFAULT_THRESHOLD / 100)
+    for other in sides[1:] if sides and sides[0].name == "host" else ():
+        comparison = compare_sides(sides[0], other, "memory", DEFAULT_THRESHOLD / 100)
         parts += [tag("h3", f"{other.name} against host"), *side_by_side(comparison)]
     return parts
 
@@ -97,7 +103,7 @@ def _grids(series: Sequence[Series], stopped: Sequence[Sequence[str]]) -> list[s
     grids: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
     for one in series:
         if verdicts := [one.verdict(size) for size in one.rows if one.verdict(size) != "off"]:
-            title = label(one.traits, ["benchmark", "memory"])
+            title = label(one.traits, ["benchmark", "memory", *one.setup])
             op = one.traits.get("op") or one.traits.get("user_op") or "no op"
             grids[title][one.traits.get("datatype", "no type"), op] += verdicts
     for program, memory, datatype, op in stopped:
@@ -127,23 +133,34 @@ def _description(runs: Sequence[Run]) -> list[str]:
     return [table(rows)]
 
 
+def _headline(results: ResultSet) -> str:
+    def counted(words: Sequence[str]) -> str:
+        names = {"off": "not validated"}
+        return ", ".join(f"{n} {names.get(w, w)}" for w, n in sorted(Counter(words).items()))
+
+    verdicts = [result["validation"] for run in results.runs for result in run.results]
+    line = f"{len(verdicts)} rows from {len(results.runs)} launches: {counted(verdicts) or 'none'}."
+    if results.stops:
+        kinds = counted([stop.kind for stop in results.stops])
+        line += f" {len(results.stops)} more ended their launch: {kinds}."
+    return line
+
+
 def render_page(
-    runs: Sequence[Run],
+    results: ResultSet,
     series: Sequence[Series],
     findings: Sequence[Finding],
     stopped: Sequence[Sequence[str]],
     plots: Sequence[Plot],
 ) -> str:
     """`stopped` has program, memory, type and op of cases that left no record."""
+    runs = results.runs
     title = "VMB report: " + ", ".join(dict.fromkeys(run.library for run in runs))
-    verdicts = [result["validation"] for run in runs for result in run.results]
-    words = {"off": "not validated"}
-    counts = ", ".join(f"{verdicts.count(v)} {words.get(v, v)}" for v in sorted(set(verdicts)))
     parts = [
-        tag("p", f"{len(verdicts)} rows from {len(runs)} launches: {counts}."),
+        tag("p", _headline(results)),
         section("Findings", _findings(findings)),
         section("Latency and bandwidth", _figures(plots) if plots else []),
-        section("Host against GPU", _host_against_gpu(runs)),
+        section("Host against GPU", _host_against_gpu(results)),
         section("Validation by type and op", _grids(series, stopped)),
         section("How it was run", _description(runs)),
     ]

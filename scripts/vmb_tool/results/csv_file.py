@@ -1,12 +1,42 @@
-"""Writes CSV that a spreadsheet opens without running any of its text."""
+"""CSV: the records that programs write, and tables whose text no spreadsheet will run."""
 
 from __future__ import annotations
 
 import csv
+import io
+import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from .records import Record
+from .records import Record, RecordFile, assemble
+
+_HEADING = re.compile(r'"?record"?,"?benchmark"?,')
+_TEXT_COLUMNS = ("record", "benchmark", "datatype", "op", "memory", "validation", "message")
+_GUARD = re.compile(r"^'(?=[-=+@\t\r])")
+
+
+def holds_records(text: str) -> bool:
+    return bool(_HEADING.match(text))
+
+
+def parse_csv_records(text: str, source: Path) -> RecordFile:
+    csv.field_size_limit(len(text))  # a `run` record names the host of every rank
+    reader = csv.reader(io.StringIO(text))
+    columns = next(reader)
+
+    def decode(cells: list[str]) -> Record:
+        named = dict(zip(columns, cells))
+        record = json.loads(named.pop("details", ""))
+        if not isinstance(record, dict):
+            raise ValueError("its details are not an object")
+        for name, cell in named.items():
+            if cell:
+                record[name] = _GUARD.sub("", cell) if name in _TEXT_COLUMNS else json.loads(cell)
+        return record
+
+    lines = [(reader.line_num, cells) for cells in reader if any(cells) and cells != columns]
+    return assemble(lines, decode, "CSV records", source)
 
 
 def _inert(value: object) -> object:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 _RISK = 0.005  # for each end of a ratio's interval
 _FEWEST_ORDERINGS = 20  # three launches against three
@@ -30,12 +31,17 @@ def _tail_length(counts: Sequence[int], risk: float) -> int:
     return 0
 
 
+@cache
+def _ratios_dropped(n: int, m: int) -> int:
+    return _tail_length(_rank_sum_counts(n, m), _RISK)
+
+
 def ratio_interval(a: Sequence[float], b: Sequence[float]) -> tuple[float, float] | None:
     """The Hodges-Lehmann 99% interval of b/a, or with few launches the widest there is."""
     if min(len(a), len(b)) < 2 or math.comb(len(a) + len(b), len(a)) < _FEWEST_ORDERINGS:
         return None
     ratios = sorted(y / x for x in a for y in b)
-    dropped = _tail_length(_rank_sum_counts(len(a), len(b)), _RISK)
+    dropped = _ratios_dropped(len(a), len(b))
     return ratios[dropped], ratios[-1 - dropped]
 
 

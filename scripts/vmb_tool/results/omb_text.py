@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import VmbError
 from .records import Record, Run
+from .stops import Stop, stop_in
 
-_TITLE = re.compile(r"# OSU MPI(.*?) Test(?: v[\d.]+)?$")
+_TITLE = re.compile(r"# OSU (?:(?:MPI\S* )?One[- ]Sided )?MPI(.*?) Test")
+_ROW = re.compile(r"(\d+) (\d+[.,]\d+)")  # a library's warning may follow with no space
+_SIZELESS_ROW = re.compile(r"()(\d+[.,]\d+)(?![.:\d])")
+_LIKE_A_ROW = re.compile(r"(?:^|\s)\d+\s{4,}\S|\s{4,}\d+\.\d\d\b")  # columns are padded
+_DEATH = re.compile(
+    r"Process received signal|exited on signal|Segmentation fault|core dumped|Assertion .*failed"
+    r"|BAD TERMINATION|Fatal error in|An error occurred in|MPI_Abort|srun: error: .*task",
+    re.I,
+)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as CI logs have
 _MEMORY_TAG = re.compile(r"-(CUDA|ROCM|MANAGED|OPENACC|SYCL)")
 _SIDES = re.compile(r"(HOST|DEVICE|MANAGED) \([HDM]+\)")
@@ -43,7 +53,14 @@ _WINDOWS = {
     "MPI_Win_allocate": "allocate",
     "MPI_Win_create_dynamic": "dynamic",
 }
-_VERDICTS = {"pass": "passed", "passed": "passed", "fail": "failed", "failed": "failed"}
+_VERDICT = re.compile(r"[-\d. ]*(pass|fail)", re.I)  # after the last figure
+
+
+@dataclass
+class Log:
+    runs: list[Run] = field(default_factory=list)
+    stops: list[Stop] = field(default_factory=list)
+    unread: dict[int, str] = field(default_factory=dict)  # lines that look like rows, by number
 
 
 def _program(title: str, has_topology: bool) -> str:
@@ -61,58 +78,77 @@ def _program(title: str, has_topology: bool) -> str:
 
 def _read_heading(line: str, table: Record) -> None:
     name, _, value = (part.strip() for part in line.lstrip("# ").partition(":"))
+    word = re.split(r"\W", value)[0]
     if name == "Datatype":
-        table["datatype"] = value.rstrip(".")
+        table["datatype"] = word
     elif name == "Window creation":
-        table["window"] = _WINDOWS.get(value, value)
+        table["window"] = _WINDOWS.get(word, value)
     elif name == "Synchronization":
-        sync = value.removeprefix("MPI_Win_").split("/")[0]
+        sync = word.removeprefix("MPI_Win_")
         table["sync"] = "pscw" if sync == "post" else sync
     elif sides := _SIDES.findall(line):
         kinds = [table["memory"] if side == "DEVICE" else side.lower() for side in sides]
         table["memory"] = ",".join(dict.fromkeys(kinds))
 
 
-def _read_row(words: list[str], table: Record, place: str) -> Record | None:
-    sizeless = "barrier" in table["benchmark"]
-    if not sizeless and not (len(words) > 1 and words[0].isdecimal() and words[1][0].isdecimal()):
+def _read_row(line: str, table: Record, place: str) -> Record | None:
+    row = (_SIZELESS_ROW if "barrier" in table["benchmark"] else _ROW).match(line)
+    if not row:
         return None  # a line from the launcher or the job script
-    figure = words[0 if sizeless else 1]
-    if re.fullmatch(r"\d+,\d+", figure):
+    size, figure = row.groups()
+    if "," in figure:
         raise VmbError(f"{place}: '{figure}' has a comma; OMB writes numbers with a decimal point")
-    if not re.fullmatch(r"\d+\.\d+", figure):
-        return None
-    is_bandwidth = "bw" in table["benchmark"]
-    verdicts = [_VERDICTS[word.lower()] for word in words if word.lower() in _VERDICTS]
+    verdict = _VERDICT.match(line, row.end())
     return {
         **table,
-        "size": 0 if sizeless else int(words[0]),
-        "bandwidth_mb_s" if is_bandwidth else "latency_us": float(figure),
-        "validation": verdicts[0] if verdicts else "off",
+        "size": int(size or 0),
+        "bandwidth_mb_s" if "bw" in table["benchmark"] else "latency_us": float(figure),
+        "validation": f"{verdict[1].lower()}ed" if verdict else "off",
     }
 
 
-def parse_omb_text(text: str, source: Path) -> list[Run]:
+def _label_like(prefix: str) -> re.Pattern[str]:
+    """What stands before a title stands before its rows too, with another rank or time."""
+    parts = (r"\d+" if p.isdecimal() else re.escape(p) for p in re.findall(r"\d+|\S", prefix))
+    return re.compile("^" + "".join(rf"\s*{part}" for part in parts))
+
+
+def _note_death(line: str, table: Record, log: Log) -> None:
+    """Once for a launch, and not for one that OMB ended because of a wrong result."""
+    run = log.runs[-1]
+    if not run.end and all(row["validation"] != "failed" for row in run.results):
+        run.end = {"message": line}
+        log.stops.append(stop_in(run, "crash", line, dict(table)))
+
+
+def parse_omb_text(text: str, source: Path) -> Log:
     """One run for each title, so a log of several launches gives repeated measurements."""
-    runs: list[Run] = []
+    log = Log()
     table: Record = {}
-    has_topology = False
-    for number, raw_line in enumerate(text.splitlines(), 1):
-        line = " ".join(_COLOUR_CODE.sub("", raw_line).split())
-        if title := _TITLE.search(line):
+    label, has_topology = _label_like(""), False
+    for number, raw_line in enumerate(_COLOUR_CODE.sub("", text).split("\n"), 1):
+        if "# OSU" in raw_line:
+            label, table = _label_like(raw_line.partition("# OSU")[0]), {}
+        unlabelled = label.sub("", raw_line)
+        line = " ".join(unlabelled.split())
+        if title := _TITLE.search(line):  # not OpenSHMEM, NCCL and the like
             tag = _MEMORY_TAG.search(line)
             table = {
                 "benchmark": _program(title[1], has_topology),
                 "memory": tag[1].lower() if tag else "host",
             }
-            runs.append(Run({"text_file": str(source)}))
+            log.runs.append(Run({"text_file": str(source)}))
             has_topology = False
-        elif line.startswith("# OSU"):
-            table = {}  # OpenSHMEM, NCCL and the like
-        elif line.startswith("Time took to create topology"):
+        elif "Time took to create topology" in line:
             has_topology = True
-        elif table and line.startswith("#"):
-            _read_heading(line, table)
-        elif table and line and (row := _read_row(line.split(), table, f"{source}:{number}")):
-            runs[-1].results.append(row)
-    return runs
+        elif line.startswith("#"):
+            if table:
+                _read_heading(line, table)
+            continue
+        elif table and (row := _read_row(line, table, f"{source}:{number}")):
+            log.runs[-1].results.append(row)
+        elif _LIKE_A_ROW.search(unlabelled) and not _DEATH.search(line):
+            log.unread[number] = line
+        if table and _DEATH.search(line):
+            _note_death(line, table, log)
+    return log

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import VmbError
 
 FORMAT_VERSION = 1
 CONFIRMATION_PREFIX = "confirm-"  # of files whose rows only repeat those of another
 Record = dict[str, Any]
+_Line = TypeVar("_Line")
 
 _NUMBER = (int, float)
 _FIELD_TYPES: dict[str, Any] = {
@@ -28,6 +30,7 @@ _FIELD_TYPES: dict[str, Any] = {
     "median_low": _NUMBER,
     "median_high": _NUMBER,
     "settings": dict,
+    "environment": dict,
     "mismatch": dict,
 }
 
@@ -70,6 +73,15 @@ def write_json(path: Path, value: Any) -> None:
     draft.replace(path)
 
 
+def check_fields(record: Record, place: str, required: Sequence[str]) -> None:
+    for name, kind in _FIELD_TYPES.items():
+        if record.get(name) is not None and not isinstance(record[name], kind):
+            raise VmbError(f"{place}: the field '{name}' cannot be {record[name]!r}")
+    for name in required:
+        if record.get(name) is None:
+            raise VmbError(f"{place}: the result has no '{name}'")
+
+
 def _check(record: Any, place: str) -> None:
     if not isinstance(record, dict) or "record" not in record:
         raise VmbError(f"{place}: not a VMB record (it has no field 'record')")
@@ -79,28 +91,23 @@ def _check(record: Any, place: str) -> None:
             f"{place}: format version {version!r}, but this vmb reads version {FORMAT_VERSION}; "
             "use the vmb that came with the programs that wrote it"
         )
-    for name, kind in _FIELD_TYPES.items():
-        if record.get(name) is not None and not isinstance(record[name], kind):
-            raise VmbError(f"{place}: the field '{name}' cannot be {record[name]!r}")
-    if record["record"] == "result":
-        for name in ("benchmark", "size", "validation"):
-            if record.get(name) is None:
-                raise VmbError(f"{place}: the result has no '{name}'")
+    is_result = record["record"] == "result"
+    check_fields(record, place, ("benchmark", "size", "validation") if is_result else ())
 
 
-def parse_records(text: str, source: Path) -> RecordFile:
-    lines = text.rstrip().split("\n")
+def assemble(
+    lines: Sequence[tuple[int, _Line]], decode: Callable[[_Line], Any], form: str, source: Path
+) -> RecordFile:
+    """`decode` makes a record of a numbered line, or raises ValueError."""
     runs: list[Run] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         place = f"{source}:{number}"
-        if not line.strip():
-            continue
         try:
-            record = json.loads(line)
+            record = decode(line)
         except ValueError as error:
-            if number == len(lines):
+            if number == lines[-1][0]:
                 return RecordFile(runs, number)
-            raise VmbError(f"{place}: not a line of JSON ({error})") from error
+            raise VmbError(f"{place}: not a line of {form} ({error})") from error
         _check(record, place)
         if record["record"] == "run":
             runs.append(Run(record))
@@ -111,3 +118,8 @@ def parse_records(text: str, source: Path) -> RecordFile:
         elif record["record"] == "end":
             runs[-1].end = record
     return RecordFile(runs, None)
+
+
+def parse_records(text: str, source: Path) -> RecordFile:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return assemble(lines, json.loads, "JSON", source)

@@ -1,19 +1,21 @@
-"""Loads a result set and arranges it in series: the same case across sizes and launches."""
+"""Arranges results in series: the same case and setup, across sizes and launches."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cached_property
 from statistics import median
 
-from ..errors import VmbError, note
-from .omb_text import parse_omb_text
-from .records import CONFIRMATION_PREFIX, Record, Run, parse_records, read_text
+from .records import Record, Run
+from .stops import STOP_KINDS
+from .variables import tuning
 
+CHECKED = "checked"
+FAILING = ("failed", *STOP_KINDS)
 # From best to worst.
-VERDICTS = ("off", "skipped", "passed", "warning", "failed")
+VERDICTS = ("off", "skipped", "passed", "warning", *FAILING)
 _RESULT_TRAITS = ("benchmark", "datatype", "op", "ranks", "memory", "window", "sync", "user_op")
 _OTHER_RESULT_TRAITS = ("offset", "access", "mode", "layout", "etype", "check", "window_size")
 # Settings that results state themselves, or that leave the measured operation as it is.
@@ -28,14 +30,19 @@ _NOT_TRAITS = frozenset(
     }
 )
 
+_Items = tuple[tuple[str, str], ...]
 
-@dataclass
+
+@dataclass(eq=False)
 class Series:
-    traits: dict[str, str]
+    case: dict[str, str]  # what was measured
+    setup: dict[str, str]  # the library, its tuning variables, and whether -c was given
     from_text: bool  # OMB's tables leave out traits such as the rank count
     rows: dict[int, list[Record]] = field(default_factory=dict)  # by size, one for each launch
+    # What tells it from the others of its set: its case, and the setup where that varies.
+    traits: dict[str, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def is_bandwidth(self) -> bool:
         results = [result for results in self.rows.values() for result in results]
         return not any("latency_us" in result for result in results) and any(
@@ -66,55 +73,57 @@ def worst_verdict(verdicts: Iterable[str]) -> str:
     return max(verdicts, key=lambda word: VERDICTS.index(word) if word in VERDICTS else 0)
 
 
-def _read_file(path: Path) -> list[Run]:
-    text = read_text(path)
-    if path.suffix != ".jsonl" and not text.lstrip().startswith('{"record"'):
-        return parse_omb_text(text, path)
-    parsed = parse_records(text, path)
-    if parsed.cut_line:
-        note(f"{path}:{parsed.cut_line}: the last line is cut off and was left out")
-    return parsed.runs
-
-
-def load_runs(path: Path) -> list[Run]:
-    """A file, or a folder's JSON Lines files, or failing those its files of OMB output."""
-    files = [path]
-    if path.is_dir():
-        everything = sorted(file for file in path.rglob("*") if file.is_file())
-        if not everything:
-            raise VmbError(f"{path} is an empty folder")
-        files = [file for file in everything if file.suffix == ".jsonl"] or everything
-        files = [file for file in files if not file.name.startswith(CONFIRMATION_PREFIX)]
-    runs = [run for file in files for run in _read_file(file)]
-    if not any(run.results for run in runs):
-        raise VmbError(
-            f"{path} holds no results: expected JSON Lines records, "
-            "or tables under a title such as '# OSU MPI Latency Test'"
-        )
-    return runs
-
-
-def _traits(run: Run, result: Record) -> dict[str, str]:
-    settings = run.description.get("settings") or {}
-    traits = {name: result.get(name) for name in (*_RESULT_TRAITS, *_OTHER_RESULT_TRAITS)}
-    for name in sorted(settings.keys() - _NOT_TRAITS):
-        traits[name] = traits.get(name) or settings[name]
+def _as_traits(values: Record) -> dict[str, str]:
     return {
         name: "on" if value is True else str(value)
-        for name, value in traits.items()
+        for name, value in values.items()
         if value is not None and value is not False and value != ""
     }
 
 
+def case_traits(run: Run, result: Record) -> dict[str, str]:
+    settings = run.description.get("settings") or {}
+    traits = {name: result.get(name) for name in (*_RESULT_TRAITS, *_OTHER_RESULT_TRAITS)}
+    for name in sorted(settings.keys() - _NOT_TRAITS):
+        traits[name] = traits.get(name) or settings[name]
+    return _as_traits(traits)
+
+
+def setup_of(run: Run) -> dict[str, str]:
+    said = run.description
+    has_verdicts = any(
+        result["validation"] in ("passed", "warning", "failed") for result in run.results
+    )
+    return _as_traits(
+        {
+            "mpi_library": run.library if said.get("mpi_library") else None,
+            CHECKED: has_verdicts or bool((said.get("settings") or {}).get("validation")),
+            **tuning(said.get("environment") or {}),
+        }
+    )
+
+
+def _name_setups(series: Sequence[Series]) -> None:
+    setups = {frozenset(one.setup.items()) for one in series}
+    common = frozenset.intersection(*setups) if setups else frozenset()
+    for one in series:
+        one.traits = one.case | {k: v for k, v in one.setup.items() if (k, v) not in common}
+
+
 def arrange(runs: Iterable[Run]) -> list[Series]:
-    series: dict[tuple[tuple[str, str], ...], Series] = {}
+    found: dict[tuple[str, _Items, _Items], Series] = {}
     for run in runs:
+        setup = setup_of(run)
+        setup_key = tuple(setup.items())
         for result in run.results:
-            traits = _traits(run, result)
-            fresh = Series(traits, "text_file" in run.description)
-            chosen = series.setdefault(tuple(sorted(traits.items())), fresh)
-            chosen.rows.setdefault(result["size"], []).append(result)
-    return [series[key] for key in sorted(series, key=lambda key: (dict(key)["benchmark"], key))]
+            case = case_traits(run, result)
+            key = result["benchmark"], tuple(sorted(case.items())), setup_key
+            if key not in found:
+                found[key] = Series(case, setup, "text_file" in run.description)
+            found[key].rows.setdefault(result["size"], []).append(result)
+    series = [found[key] for key in sorted(found)]
+    _name_setups(series)
+    return series
 
 
 def varying_traits(series: Sequence[Series]) -> list[str]:

@@ -15,11 +15,12 @@ from ..launch.cases import Described, describe_jobs
 from ..launch.jobs import Job, describe_plan, memory_options, numbered
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
-from ..launch.outcomes import Kind, Outcome
+from ..launch.outcomes import Kind, Outcome, stops_among
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
 from ..launch.restarts import run_alone
 from ..launch.store import Store
+from ..results.stops import Stop, save_stops
 
 _RESERVED = ("--output", "--skip-cases", "--list-cases", "--describe", "--events")
 
@@ -108,12 +109,17 @@ def sweep(arguments: Namespace, programs: Sequence[Program]) -> int:
             print(shlex.join(job.command(launcher)))
         return errors.OK
     launcher.require_installed()
-    store = Store(arguments.out, describe_plan("sweep", jobs, launcher))
+    store = Store(arguments.out, describe_plan("sweep", jobs, launcher, described.variables))
     launches = Launches(store, launcher, arguments.timeout, Progress(jobs))
+    stops: list[Stop] = []
     for job in jobs:
         of_job = list(run_alone(launches, job))
         launches.progress.clear()
         counts += _tell_problems(of_job)
+        if ended := stops_among(of_job):
+            stops += ended
+            save_stops(store.folder, stops, is_whole=False)
+    save_stops(store.folder, stops, is_whole=not counts[Kind.NOT_RUN])
     labels = {kind: "measured" if kind is Kind.PASSED else kind.value for kind in counts}
     summary = ", ".join(f"{count} {labels[kind]}" for kind, count in counts.most_common())
     print(f"Cases: {summary}. Results are in {arguments.out}")

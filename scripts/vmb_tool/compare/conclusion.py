@@ -1,0 +1,60 @@
+"""What comparisons come to: some sentences and an exit status."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from .. import errors
+from ..results.stops import STOP_KINDS
+from .comparison import Comparison
+from .rows import CANNOT_TELL, NOT_COMPARABLE, NOW_FAILS, REGRESSION, WITHIN_NOISE
+
+_ADVICE = {
+    WITHIN_NOISE: "In {} row(s) the noise between launches could hide one.",
+    CANNOT_TELL: "For {} row(s) vmb cannot tell a change from noise: that takes at least 3 "
+    "launches on each side, better 5 (vmb sweep --repeat 5).",
+    NOT_COMPARABLE: "INCOMPLETE: {} row(s) ran with -c on one side only, which changes the "
+    "figures. Run both sides the same way.",
+}
+
+
+def _lost_rows(one: Comparison) -> bool:
+    return bool(one.only_in_a) and not one.b_is_whole
+
+
+def _left_out(one: Comparison) -> Iterator[str]:
+    for stop, count in Counter(map(str, one.new_stops)).items():
+        yield f"{NOW_FAILS}: {count} launch(es) in {one.b}: {stop}"
+    if one.only_in_a:
+        first = one.only_in_a[0]
+        missing = (
+            f"{len(one.only_in_a)} row(s) of {one.a} have no result in {one.b}, "
+            f"such as size {first.size} of {first.title}."
+        )
+        yield f"INCOMPLETE: {missing} It may have ended early." if _lost_rows(one) else missing
+    if failing := sum(row.fails for row in one.only_in_b):
+        yield f"{failing} row(s) fail in {one.b}, and have no result in {one.a}."
+
+
+def conclusion(comparisons: Sequence[Comparison], threshold_percent: float) -> list[str]:
+    rows = [row for comparison in comparisons for row in comparison.rows]
+    counts = Counter(row.verdict for row in rows)
+    new = counts[NOW_FAILS] + sum(len(one.new_stops) for one in comparisons)
+    lines = [
+        f"{len(rows)} rows: {counts[REGRESSION]} regression(s) beyond noise and "
+        f"{threshold_percent:g}%, {new} new validation failure(s)."
+    ]
+    if ended := sum(row.verdict == NOW_FAILS and row.validation_b in STOP_KINDS for row in rows):
+        lines.append(f"In {ended} of those a crash, an error or a hang left no result.")
+    lines += [line for one in comparisons for line in _left_out(one)]
+    return lines + [text.format(counts[word]) for word, text in _ADVICE.items() if counts[word]]
+
+
+def exit_status(comparisons: Sequence[Comparison]) -> int:
+    verdicts = {row.verdict for comparison in comparisons for row in comparison.rows}
+    if verdicts & {REGRESSION, NOW_FAILS} or any(one.new_stops for one in comparisons):
+        return errors.FAILED
+    if NOT_COMPARABLE in verdicts or any(map(_lost_rows, comparisons)):
+        return errors.RUNTIME
+    return errors.OK

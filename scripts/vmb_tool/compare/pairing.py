@@ -1,0 +1,69 @@
+"""Decides which series of one side is compared with which of the other."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..results.series import CHECKED, Series
+
+Pair = tuple[Series, Series]
+
+# OMB passes MPI_CHAR to reductions, where the standard and these programs have MPI_SIGNED_CHAR.
+_SAME_VALUE = {"MPI_SIGNED_CHAR": "MPI_CHAR"}
+
+
+def agree(a: Mapping[str, str], b: Mapping[str, str], ignored: str | None) -> bool:
+    """In the traits that both state."""
+    values = ((a[name], b[name]) for name in a.keys() & b.keys() if name != ignored)
+    return all(_SAME_VALUE.get(x, x) == _SAME_VALUE.get(y, y) for x, y in values)
+
+
+def differ_in_checking(a: Series, b: Series, ignored: str | None) -> bool:
+    """-c changes what the caches hold, and so the figures."""
+    return ignored != CHECKED and a.setup.get(CHECKED) != b.setup.get(CHECKED)
+
+
+def _fits_text(a: Series, b: Series, ignored: str | None) -> bool:
+    """OMB's tables state only some traits, and it has no op but the sum."""
+    ops = {one.case.get("op", "MPI_SUM") for one in (a, b)}
+    return ops == {"MPI_SUM"} and agree(a.case, b.case, ignored)
+
+
+def _candidates(
+    base: Sequence[Series], other: Sequence[Series], ignored: str | None
+) -> Iterator[tuple[Series, list[Series]]]:
+    def identity(one: Series) -> frozenset[tuple[str, str]]:
+        return frozenset(item for item in one.case.items() if item[0] != ignored)
+
+    def program(one: Series) -> str:
+        return "" if ignored == "benchmark" else one.case["benchmark"]
+
+    recorded: dict[frozenset[tuple[str, str]], list[Series]] = defaultdict(list)
+    texts: dict[str, list[Series]] = defaultdict(list)
+    everything: dict[str, list[Series]] = defaultdict(list)
+    for a in base:
+        (texts[program(a)] if a.from_text else recorded[identity(a)]).append(a)
+        everything[program(a)].append(a)
+    for b in other:
+        exact, loose = ([], everything) if b.from_text else (recorded[identity(b)], texts)
+        fitting = (*exact, *(a for a in loose[program(b)] if _fits_text(a, b, ignored)))
+        yield b, [a for a in fitting if not a.rows.keys().isdisjoint(b.rows)]
+
+
+def _likeness(a: Series, b: Series, ignored: str | None) -> tuple[bool, int]:
+    differences = {name for name, _ in a.setup.items() ^ b.setup.items()} - {ignored}
+    return not differ_in_checking(a, b, ignored), -len(differences)
+
+
+def pair_series(base: Sequence[Series], other: Sequence[Series], ignored: str | None) -> list[Pair]:
+    """The same case, under the setup that is most alike: sides are meant to differ in theirs."""
+    pairs = []
+    for b, fitting in _candidates(base, other, ignored):
+        likeness = [_likeness(a, b, ignored) for a in fitting]
+        best = max(likeness, default=None)
+        pairs += [(a, b) for a, own in zip(fitting, likeness) if own == best]
+    has_its_like = {a for a, b in pairs if not differ_in_checking(a, b, ignored)}
+    return [
+        (a, b) for a, b in pairs if a not in has_its_like or not differ_in_checking(a, b, ignored)
+    ]
