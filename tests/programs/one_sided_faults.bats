@@ -85,6 +85,8 @@ caught() {
     local pairs=(-T double_int --op maxloc -m 256:256)
     launch_with_fault drop 2 osu_acc_latency -c "${pairs[@]}" -i 5 -x 0
     [[ $status -eq 0 && $output == *warning* ]]
+    launch 2 osu_acc_latency "${pairs[@]}" -i 1 -x 0
+    [[ $stderr != *"unsupported for MPI_MINLOC"* ]] || skip "this library aborts on such a MAXLOC"
     caught overrun "guard bytes after the target window" 2 acc_latency "${pairs[@]}"
     caught clobber,amount=0 "origin buffer" 2 acc_latency "${pairs[@]}"
     caught corrupt-fetched,amount=0 "fetched data" 2 fop_latency "${pairs[@]}"

@@ -14,7 +14,7 @@ static int report(const char *call, const int *received, int rank)
 
 int main(int argc, char **argv)
 {
-    int rank, ones[] = {1, 1}, places[] = {0, 1}, received[3][2] = {{0}};
+    int rank, ones[] = {1, 1}, places[] = {0, 1}, received[5][2] = {{0}};
     MPI_Comm graph;
     MPI_Request request;
     MPI_Init(&argc, &argv);
@@ -26,9 +26,17 @@ int main(int argc, char **argv)
     MPI_Ineighbor_alltoall(sent, 1, MPI_INT, received[1], 1, MPI_INT, graph, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Neighbor_alltoallv(sent, ones, places, MPI_INT, received[2], ones, places, MPI_INT, graph);
+    const MPI_Aint offsets[] = {0, sizeof(int)};
+    const MPI_Datatype types[] = {MPI_INT, MPI_INT};
+    MPI_Neighbor_alltoallw(sent, ones, offsets, types, received[3], ones, offsets, types, graph);
+    MPI_Ineighbor_alltoallw(sent, ones, offsets, types, received[4], ones, offsets, types, graph,
+                            &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     int wrong = report("alltoall", received[0], rank);
     wrong |= report("ialltoall", received[1], rank);
     wrong |= report("alltoallv", received[2], rank);
+    wrong |= report("alltoallw", received[3], rank);
+    wrong |= report("ialltoallw", received[4], rank);
     fflush(stdout);
     MPI_Comm_free(&graph);
     MPI_Finalize();
