@@ -8,6 +8,7 @@ libvmb_a_SOURCES += \
 	driver/task.h driver/program.h driver/queries.c driver/rows.c \
 	driver/runner.c driver/sweep.c 
 libvmb_a_SOURCES += \
+	measure/common_start.c measure/common_start.h measure/global_clock.c measure/global_clock.h \
 	measure/instance.h measure/loop.c 
 libvmb_a_SOURCES += \
 	report/description.c report/description.h report/mismatch.c report/mismatch.h \

@@ -10,4 +10,5 @@ libvmb_faults_so_SOURCES += one_sided.c
 libvmb_faults_so_SOURCES += io.c io_disk.c io_nodes.c io_nodes.h
 libvmb_faults_so_SOURCES += collective.c collective_user_op.c
 libvmb_faults_so_SOURCES += barrier.c barrier.h
+libvmb_faults_so_SOURCES += clock.c
 libvmb_faults_so_LDADD = -ldl -lm

@@ -118,6 +118,13 @@ bool fault_planned(const char *kind)
     return strcmp(plan.kind, kind) == 0;
 }
 
+bool fault_names(const char *call)
+{
+    if (!plan.is_read)
+        read_plan();
+    return strcmp(plan.call, call) == 0;
+}
+
 long fault_amount(void)
 {
     return plan.amount;

@@ -29,6 +29,7 @@ struct fault fault_begin(const char *call);
 bool fault_is(struct fault fault, const char *kind);
 /* Whether this kind may strike on this rank, for faults that must remember earlier calls. */
 bool fault_planned(const char *kind);
+bool fault_names(const char *call);
 long fault_amount(void);
 /* Once at the end, with the real call's code. Raises an `error` on MPI_COMM_WORLD. */
 int fault_end(struct fault fault, int code);

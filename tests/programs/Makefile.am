@@ -4,7 +4,7 @@ AM_TESTS_ENVIRONMENT = export BUILD='$(abs_top_builddir)' SOURCE='$(abs_top_srcd
 
 TESTS =
 TESTS += command_line.bats records.bats interruptions.bats runner.bats
-TESTS += collective.bats collective_faults.bats user_op.bats
+TESTS += collective.bats collective_faults.bats user_op.bats timing.bats
 TESTS += one_sided.bats one_sided_faults.bats operand_faults.bats
 TESTS += pt2pt.bats startup.bats derived.bats consumers.bats
 TESTS += io.bats io_files.bats

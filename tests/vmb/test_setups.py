@@ -36,6 +36,14 @@ class RecordsTest(VmbTest):
             self.write_launch(f"a/{number}.jsonl", [{"latency_us": 1}], environment=variables)
         self.assertIn(" 3/3 ", self.vmb("compare", "a", "a").stdout)
 
+    def test_the_default_timing_is_that_of_records_without_one(self):
+        self.write_launch("a.jsonl", [{"latency_us": 1}])
+        for timing in ("barrier", "synchronized"):
+            rows = [{"latency_us": 1, "timing": timing}]
+            self.write_launch(f"{timing}.jsonl", rows, settings={"timing": timing})
+        self.assertIn("1 rows", self.vmb("compare", "a.jsonl", "barrier.jsonl").stdout)
+        self.vmb("compare", "a.jsonl", "synchronized.jsonl", status=2)
+
     def test_checked_figures_are_not_held_against_unchecked_ones(self):
         self.write_setup("a/plain", 1, validation="off")
         self.write_setup("b/checked", 2)

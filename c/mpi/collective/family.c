@@ -40,6 +40,15 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
         return vmb_fail(error, VMB_UNSUPPORTED,
                         "this build has no persistent collectives: %s is missing",
                         plan->program->call);
+    if ((traits & VMB_IS_NONBLOCKING) && options->timing != VMB_AFTER_BARRIER)
+        return vmb_fail(error, VMB_USAGE,
+                        "--timing: '%s' cannot measure overlap; use the blocking or the "
+                        "persistent program",
+                        vmb_timing_methods[options->timing]);
+    if (options->timing == VMB_BACK_TO_BACK && options->root.rank == VMB_ROTATING_ROOT)
+        return vmb_fail(error, VMB_USAGE,
+                        "-k (--root-rank): 'rotate' needs work between calls, which --timing "
+                        "back-to-back would time; use fixed:RANK");
     if (options->user_ops && !vmb_plan_user_ops(plan, options->user_ops, error))
         return false;
     for (size_t i = 0; i < plan->cases.count; i++)
@@ -110,6 +119,8 @@ static void print_heading(const void *self, const struct vmb_plan *plan, int ran
     vmb_print_title(plan);
     if (plan->program->features & VMB_IS_NONBLOCKING)
         printf("# Overall = Coll. Init + Compute + MPI_Test + MPI_Wait\n\n");
+    if (shared->options.timing != VMB_AFTER_BARRIER)
+        printf("# Timing: %s.\n", vmb_timing_methods[shared->options.timing]);
 }
 
 const struct vmb_family vmb_collective_family = {

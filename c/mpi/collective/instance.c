@@ -132,12 +132,35 @@ static void destroy(void *self)
     vmb_message_close(&call->message);
 }
 
+static void choose_passes(const struct collective_instance *call, struct vmb_instance *instance)
+{
+    const struct vmb_user_op *user_op = vmb_user_op_of(call->context->item);
+    const bool is_barrier = call->traits & VMB_NO_DATA;
+    const bool is_back_to_back = call->shared->options.timing == VMB_BACK_TO_BACK;
+    const struct vmb_pass **pass = instance->pass;
+    instance->starts_together = call->shared->options.timing == VMB_SYNCHRONIZED;
+    /* Back to back, only a batch's last result can be checked, so -c makes single calls too. */
+    if (!is_back_to_back || call->context->settings->check.enabled)
+        pass[PASS_BARE] = is_barrier ? &collective_barrier_pass : &collective_bare_pass;
+    if (call->arguments.form == VMB_NONBLOCKING)
+        pass[PASS_OVERLAPPED] = &collective_overlapped_pass;
+    pass[PASS_MORE_CHECKS] =
+        is_barrier ? &collective_barrier_check_pass : &collective_more_rounds_pass;
+    if (!is_barrier)
+        pass[PASS_REUSE] = &collective_reuse_pass;
+    if (!is_barrier && !(call->traits & VMB_REDUCES))
+        pass[PASS_FLAT] = &collective_flat_pass;
+    if (is_back_to_back)
+        pass[PASS_BACK_TO_BACK] = &collective_back_to_back_pass;
+    if (user_op && !user_op->write)
+        pass[PASS_BUILTIN] =
+            is_back_to_back ? &collective_builtin_back_to_back_pass : &collective_builtin_pass;
+}
+
 void collective_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
 {
     const enum vmb_form_kind form =
         (enum vmb_form_kind)vmb_case_get(context->item, &vmb_form_dimension);
-    const struct vmb_user_op *user_op = vmb_user_op_of(context->item);
-    const bool is_barrier = context->program->features & VMB_NO_DATA;
     struct collective_instance *call = vmb_allocate(1, sizeof *call);
     *call = (struct collective_instance){.context = context,
                                          .shared = self,
@@ -147,21 +170,13 @@ void collective_create(void *self, const struct vmb_context *context, struct vmb
                                          .receive = *context->buffers[RECEIVE],
                                          .arguments.form = form,
                                          .request = MPI_REQUEST_NULL};
-    *instance = (struct vmb_instance){
-        .self = call,
-        .pass = {[PASS_BARE] = is_barrier ? &collective_barrier_pass : &collective_bare_pass,
-                 [PASS_OVERLAPPED] = form == VMB_NONBLOCKING ? &collective_overlapped_pass : NULL,
-                 [PASS_MORE_CHECKS] =
-                     is_barrier ? &collective_barrier_check_pass : &collective_more_rounds_pass,
-                 [PASS_REUSE] = is_barrier ? NULL : &collective_reuse_pass,
-                 [PASS_FLAT] =
-                     call->traits & (VMB_NO_DATA | VMB_REDUCES) ? NULL : &collective_flat_pass,
-                 [PASS_BUILTIN] = user_op && !user_op->write ? &collective_builtin_pass : NULL},
-        .skipped = open_message(call),
-        .report = collective_report,
-        .destroy = destroy};
+    *instance = (struct vmb_instance){.self = call,
+                                      .skipped = open_message(call),
+                                      .report = collective_report,
+                                      .destroy = destroy};
     if (instance->skipped)
         return;
+    choose_passes(call, instance);
     if (!context->settings->check.enabled) {
         const struct vmb_needs needs = collective_needs(self, context);
         vmb_contents_touch(&call->send, needs.buffers[SEND].bytes);

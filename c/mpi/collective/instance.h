@@ -21,6 +21,7 @@ enum collective_pass {
     PASS_MORE_CHECKS,
     PASS_REUSE, /* the inputs are overwritten as soon as the call returns */
     PASS_FLAT,
+    PASS_BACK_TO_BACK,
     PASS_BUILTIN, /* the user-defined sum: MPI_SUM, for comparison */
 };
 
@@ -40,7 +41,8 @@ struct collective_instance {
     struct vmb_arguments arguments;
     MPI_Request request;
     struct vmb_round round;
-    uint64_t calls; /* so far, with the case's own op */
+    uint64_t calls;              /* so far, with the case's own op */
+    uint64_t calls_back_to_back; /* not among those: they share their data */
     bool is_builtin, has_overwritten_inputs;
     bool is_refilled; /* the last check left the data of round `refilled_for` */
     uint64_t refilled_for;
@@ -64,12 +66,15 @@ void collective_create(void *self, const struct vmb_context *context,
 /* Sets the arrangement and the arguments for a root. */
 void collective_aim(struct collective_instance *call, int root);
 
-/* passes.c, overlap.c and barrier_check.c */
+/* passes.c, back_to_back.c, overlap.c and barrier_check.c */
 extern const struct vmb_pass collective_bare_pass, collective_more_rounds_pass,
     collective_reuse_pass, collective_flat_pass, collective_builtin_pass,
-    collective_overlapped_pass, collective_barrier_pass, collective_barrier_check_pass;
+    collective_back_to_back_pass, collective_builtin_back_to_back_pass, collective_overlapped_pass,
+    collective_barrier_pass, collective_barrier_check_pass;
 void collective_prepare(void *self, struct vmb_round round);
+void collective_run(void *self, uint64_t iterations);
 void collective_verify(void *self);
+uint64_t collective_switch_to_builtin(void *self, const struct vmb_timing *earlier);
 
 /* report.c, and overlap.c for the columns of a non-blocking call. */
 void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result);

@@ -19,6 +19,8 @@ const struct vmb_dimension
     vmb_uneven_dimension = {.field = "uneven", .option = "uneven", .is_flag = true},
     vmb_topology_dimension = {.field = "topology", .option = "nhbr"};
 
+const char *const vmb_timing_methods[] = {"barrier", "synchronized", "back-to-back"};
+
 const struct vmb_option_value vmb_reduction_defaults[] = {{"type", "mpi_int"}, {0}};
 const struct vmb_option_value vmb_user_op_defaults[] = {
     {"type", "mpi_int"}, {"user-op", "sum"}, {0}};
@@ -102,6 +104,9 @@ const struct vmb_option vmb_collective_option_table[] = {
      "Reduce with user-defined ops: a list of sum, pivot, matmul and gapped, or 'all'."},
     {0, "strict", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.strict), VMB_REDUCES,
      "Fail, rather than warn, if a user-defined op is called with length 0."},
+    {0, "timing", VMB_REQUIRED, "barrier|synchronized|back-to-back", "barrier", NULL,
+     AT(options.timing), VMB_FULL_NAME_ONLY,
+     "Start each call after a barrier, at an agreed time, or straight after the one before."},
     {'t', "num-test-calls", VMB_REQUIRED, "COUNT", "0", read_test_calls, AT(options.test_calls),
      VMB_IS_NONBLOCKING, "Cut the dummy work into this many slices, each followed by MPI_Test."},
     {'r', "cuda-target", VMB_REQUIRED, "PLACE", "cpu", vmb_read_compute_place, AT(compute.place), 0,

@@ -16,12 +16,21 @@ struct vmb_topology_choice {
     int dimensions, radius;
 };
 
+enum vmb_timing_method {
+    VMB_AFTER_BARRIER,
+    VMB_SYNCHRONIZED,
+    VMB_BACK_TO_BACK,
+};
+
+extern const char *const vmb_timing_methods[];
+
 struct vmb_collective_options {
     bool full, in_place, uneven, strict;
     struct vmb_root_choice root;
     struct vmb_topology_choice topology;
     uint64_t memory_limit; /* 0 for none */
     uint64_t test_calls;
+    int timing;        /* an enum vmb_timing_method */
     unsigned user_ops; /* a bit for each of vmb_user_ops */
 };
 

@@ -19,7 +19,7 @@ void collective_prepare(void *self, struct vmb_round round)
         vmb_contents_prepare(call);
 }
 
-static void run(void *self, uint64_t iterations)
+void collective_run(void *self, uint64_t iterations)
 {
     for (; iterations > 0; iterations--) {
         collective_start(self);
@@ -35,11 +35,11 @@ void collective_verify(void *self)
 
 const struct vmb_pass collective_bare_pass = {.clock = VMB_TIME_EACH_CALL,
                                               .prepare = collective_prepare,
-                                              .run = run,
+                                              .run = collective_run,
                                               .verify = collective_verify};
 
 const struct vmb_pass collective_barrier_pass = {
-    .clock = VMB_TIME_EACH_CALL, .run = run, .runs_back_to_back = true};
+    .clock = VMB_TIME_EACH_CALL, .run = collective_run, .runs_back_to_back = true};
 
 /* The timed calls may have been too few to meet every root, every class of data and every rank. */
 static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlier)
@@ -61,7 +61,7 @@ static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlie
 
 const struct vmb_pass collective_more_rounds_pass = {.enter = count_missing_rounds,
                                                      .prepare = collective_prepare,
-                                                     .run = run,
+                                                     .run = collective_run,
                                                      .verify = collective_verify};
 
 /* Inputs in place have become results, which must be checked first. */
@@ -76,12 +76,14 @@ static void overwrite_and_verify(void *self)
 }
 
 const struct vmb_pass collective_reuse_pass = {
-    .prepare = collective_prepare, .run = run, .verify = overwrite_and_verify};
+    .prepare = collective_prepare, .run = collective_run, .verify = overwrite_and_verify};
 
-const struct vmb_pass collective_flat_pass = {
-    .is_flat = true, .prepare = collective_prepare, .run = run, .verify = collective_verify};
+const struct vmb_pass collective_flat_pass = {.is_flat = true,
+                                              .prepare = collective_prepare,
+                                              .run = collective_run,
+                                              .verify = collective_verify};
 
-static uint64_t switch_to_builtin(void *self, const struct vmb_timing *earlier)
+uint64_t collective_switch_to_builtin(void *self, const struct vmb_timing *earlier)
 {
     struct collective_instance *call = self;
     (void)earlier;
@@ -95,7 +97,7 @@ static uint64_t switch_to_builtin(void *self, const struct vmb_timing *earlier)
 }
 
 const struct vmb_pass collective_builtin_pass = {.clock = VMB_TIME_EACH_CALL,
-                                                 .enter = switch_to_builtin,
+                                                 .enter = collective_switch_to_builtin,
                                                  .prepare = collective_prepare,
-                                                 .run = run,
+                                                 .run = collective_run,
                                                  .verify = collective_verify};

@@ -40,6 +40,20 @@ static void record_ranks(const struct collective_instance *call, const struct vm
         vmb_record_real(fields, "bus_bandwidth_mb_s", bus_bytes(call) / 1e6 / bare->seconds);
 }
 
+static void report_starts(const struct collective_instance *call, const struct vmb_timing *bare,
+                          struct vmb_record *fields)
+{
+    const struct vmb_start_tally *starts = &bare->starts;
+    vmb_record_integer(fields, "late_starts_dropped", (int64_t)starts->dropped);
+    vmb_record_integer(fields, "late_starts_kept", (int64_t)starts->kept_late);
+    vmb_record_real(fields, "clock_error_us", starts->clock_error * 1e6);
+    if (starts->kept_late > 0 && call->context->comm->rank == 0)
+        vmb_diagnose(call->context->program->name,
+                     "warning: size %" PRIu64 ": in %" PRIu64 " of %" PRIu64
+                     " calls the ranks could not start together; give each a core of its own",
+                     call->context->item->size, starts->kept_late, bare->iterations);
+}
+
 /* Starts the row with the size, if the program has one, and the main figure. */
 static void begin_row(const struct collective_instance *call, const char *title,
                       struct vmb_result *result)
@@ -58,9 +72,11 @@ static void begin_row(const struct collective_instance *call, const char *title,
 void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
 {
     const struct collective_instance *call = self;
-    const struct vmb_timing *bare = &timings[PASS_BARE];
+    const int method = call->shared->options.timing;
+    const struct vmb_timing *bare =
+        &timings[method == VMB_BACK_TO_BACK ? PASS_BACK_TO_BACK : PASS_BARE];
     const bool overlaps = call->arguments.form == VMB_NONBLOCKING;
-    result->timing = timings[overlaps ? PASS_OVERLAPPED : PASS_BARE];
+    result->timing = overlaps ? timings[PASS_OVERLAPPED] : *bare;
     result->payload = call->message.payload;
     begin_row(call, overlaps ? "Overall(us)" : "Avg Latency(us)", result);
     if (overlaps) {
@@ -71,6 +87,9 @@ void collective_report(void *self, const struct vmb_timing *timings, struct vmb_
         vmb_row_cell(&result->columns, "Iterations", 12, "%" PRIu64, bare->iterations);
     }
     record_ranks(call, bare, &result->fields);
+    vmb_record_text(&result->fields, "timing", vmb_timing_methods[method]);
+    if (method == VMB_SYNCHRONIZED)
+        report_starts(call, bare, &result->fields);
     if (call->context->settings->check.enabled && collective_has_predefined_operands(call))
         vmb_record_integer(&result->fields, "deciding_ranks",
                            (int64_t)vmb_deciding_ranks(collective_reduction(call), call->calls));

@@ -45,6 +45,7 @@ struct vmb_instance {
     const struct vmb_pass *pass[VMB_MOST_PASSES]; /* in order; any may be NULL */
     int timing_ranks;                             /* those below this hold a clock; 0 for all */
     uint64_t longest_batch; /* the most iterations that one round's data allows; 0 for any */
+    bool starts_together;   /* calls that are timed singly start at an agreed time */
     const char *skipped;    /* on all ranks: why the case has a record but no row */
     /* Collective. `timings` has an entry for each pass. */
     void (*report)(void *self, const struct vmb_timing *timings, struct vmb_result *result);

@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "failure/activity.h"
+#include "measure/common_start.h"
 
 #include <math.h>
 
@@ -25,6 +26,7 @@ struct loop {
     uint64_t rounds; /* so far, in all passes */
     double pace;     /* agreed wall seconds for an iteration of this pass; 0 until one has run */
     struct vmb_samples stretch;
+    struct vmb_common_start *common_start; /* or NULL */
 };
 
 /* The warm-up, the iterations that count, or the single calls for -z. */
@@ -43,9 +45,11 @@ static void prepare(struct loop *loop, uint64_t iterations)
                                     loop->flatness, iterations};
     if (loop->pass->prepare)
         loop->pass->prepare(loop->self, round);
-    if (!loop->pass->runs_back_to_back)
+    if (!loop->pass->runs_back_to_back && !loop->common_start)
         vmb_comm_barrier(loop->comm);
     vmb_activity_progress();
+    if (loop->common_start)
+        vmb_common_start_wait(loop->common_start, loop->comm);
 }
 
 static struct vmb_span run(const struct loop *loop, uint64_t iterations, bool counts)
@@ -85,7 +89,10 @@ static struct vmb_span run_batch(struct loop *loop, uint64_t iterations, bool co
         return run(loop, iterations, counts);
     for (uint64_t i = 0; verifies(loop) && i < loop->settings->validation_warmup; i++)
         run_round(loop, false);
-    return run_round(loop, counts);
+    struct vmb_span span = run_round(loop, counts);
+    while (loop->common_start && !vmb_common_start_accept(loop->common_start, loop->comm, &span))
+        span = run_round(loop, counts);
+    return span;
 }
 
 static void keep_samples(struct loop *loop, struct vmb_samples *samples)
@@ -235,6 +242,20 @@ static void time_pass(struct loop *loop, uint64_t size, struct vmb_timing *timin
     compare_ranks(loop->comm, loop->timing_ranks, timing);
 }
 
+/* The figure runs to the last rank's finish. A rank's own time runs to its own. */
+static void time_from_common_starts(struct loop *loop, uint64_t size, struct vmb_timing *timing)
+{
+    struct vmb_common_start start = vmb_common_start_open(loop->comm);
+    loop->common_start = &start;
+    time_pass(loop, size, timing);
+    loop->common_start = NULL;
+    const double to_last_finish = timing->seconds;
+    timing->starts = start.tally;
+    timing->own_seconds = start.tally.own_seconds / (double)timing->iterations;
+    compare_ranks(loop->comm, loop->timing_ranks, timing);
+    timing->seconds = to_last_finish;
+}
+
 static void run_flat_rounds(struct loop *loop)
 {
     for (loop->flatness = VMB_ALL_ZEROS; loop->flatness <= VMB_ALL_ONES; loop->flatness++)
@@ -261,8 +282,9 @@ void vmb_run_passes(const struct vmb_instance *instance, const struct vmb_comm *
             continue;
         }
         uint64_t rounds = pass->enter ? pass->enter(loop.self, timings) : 1;
+        const bool starts_together = instance->starts_together && pass->clock == VMB_TIME_EACH_CALL;
         if (pass->clock != VMB_UNTIMED && rounds > 0)
-            time_pass(&loop, size, &timings[i]);
+            (starts_together ? time_from_common_starts : time_pass)(&loop, size, &timings[i]);
         for (; pass->clock == VMB_UNTIMED && rounds > 0; rounds--)
             run_round(&loop, false);
     }

@@ -5,6 +5,13 @@
 #include "options/settings.h"
 #include "report/table.h"
 
+/* Of calls that were to start at an agreed time. */
+struct vmb_start_tally {
+    uint64_t dropped, kept_late;
+    double own_seconds; /* summed: from the first start to this rank's finish */
+    double clock_error;
+};
+
 struct vmb_timing {
     uint64_t iterations, warmup;
     double own_seconds;                               /* this rank's mean time for an iteration */
@@ -12,6 +19,7 @@ struct vmb_timing {
     /* On rank 0, averaged over the ranks: each batch's mean, and for -z single calls. Without
      * batches, `seconds` is the only sample. */
     struct vmb_samples batches, calls;
+    struct vmb_start_tally starts;
 };
 
 /* Starts zeroed. Matters on rank 0 only. */

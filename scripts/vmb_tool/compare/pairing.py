@@ -25,9 +25,10 @@ def differ_in_checking(a: Series, b: Series, ignored: str | None) -> bool:
 
 
 def _fits_text(a: Series, b: Series, ignored: str | None) -> bool:
-    """OMB's tables state only some traits, and it has no op but the sum."""
+    """OMB's tables state only some traits, and it has no op but the sum, and one timing."""
     ops = {one.case.get("op", "MPI_SUM") for one in (a, b)}
-    return ops == {"MPI_SUM"} and agree(a.case, b.case, ignored)
+    is_timed_alike = ignored == "timing" or a.case.get("timing") == b.case.get("timing")
+    return ops == {"MPI_SUM"} and is_timed_alike and agree(a.case, b.case, ignored)
 
 
 def _candidates(

@@ -81,6 +81,8 @@ def _read_heading(line: str, table: Record) -> None:
     word = re.split(r"\W", value)[0]
     if name == "Datatype":
         table["datatype"] = word
+    elif name == "Timing":
+        table["timing"] = value.rstrip(".")
     elif name == "Window creation":
         table["window"] = _WINDOWS.get(word, value)
     elif name == "Synchronization":

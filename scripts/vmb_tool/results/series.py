@@ -17,7 +17,16 @@ FAILING = ("failed", *STOP_KINDS)
 # From best to worst.
 VERDICTS = ("off", "skipped", "passed", "warning", *FAILING)
 _RESULT_TRAITS = ("benchmark", "datatype", "op", "ranks", "memory", "window", "sync", "user_op")
-_OTHER_RESULT_TRAITS = ("offset", "access", "mode", "layout", "etype", "check", "window_size")
+_OTHER_RESULT_TRAITS = (
+    "offset",
+    "access",
+    "mode",
+    "layout",
+    "etype",
+    "check",
+    "window_size",
+    "timing",
+)
 # Settings that results state themselves, or that leave the measured operation as it is.
 _NOT_TRAITS = frozenset(
     {
@@ -86,6 +95,8 @@ def case_traits(run: Run, result: Record) -> dict[str, str]:
     traits = {name: result.get(name) for name in (*_RESULT_TRAITS, *_OTHER_RESULT_TRAITS)}
     for name in sorted(settings.keys() - _NOT_TRAITS):
         traits[name] = traits.get(name) or settings[name]
+    if traits["timing"] == "barrier":  # as in OMB's tables, and in records without the field
+        del traits["timing"]
     return _as_traits(traits)
 
 

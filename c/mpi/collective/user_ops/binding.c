@@ -126,7 +126,7 @@ static void judge(const struct collective_instance *call)
 void vmb_user_op_report(const struct collective_instance *call, struct vmb_record *fields)
 {
     const struct vmb_comm *comm = call->context->comm;
-    const double operations = (double)call->calls;
+    const double operations = (double)(call->calls + call->calls_back_to_back);
     const int64_t calls = vmb_comm_sum(comm, bound.calls);
     const int64_t shortest = -vmb_comm_max(comm, -bound.shortest);
     vmb_record_real(fields, "user_op_calls", (double)calls / operations);
