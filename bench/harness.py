@@ -10,6 +10,7 @@ from statistics import median
 
 from intel_peers import intel_peers
 from measuring import Machine, Ratio, last_row
+from planted_slowdown import planted_slowdown
 
 
 def reported_latency(machine: Machine) -> Iterator[Ratio]:
@@ -99,9 +100,11 @@ MEASURES: dict[str, Callable[[Machine], Iterator[Ratio]]] = {
     "bandwidth": checked_bandwidth,
     "patterns": pattern_speed,
     "growth": growth,
+    "compare": planted_slowdown,
     "imb": intel_peers,
 }
-USUAL_MEASURES = [name for name in MEASURES if name != "imb"]  # that one needs Intel MPI
+# One takes a quarter of an hour, and the other needs Intel MPI.
+USUAL_MEASURES = [name for name in MEASURES if name not in ("compare", "imb")]
 
 
 def main() -> int:
@@ -109,7 +112,9 @@ def main() -> int:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--launcher", default="mpiexec")
     parser.add_argument("--launches", type=int, default=5)
-    parser.add_argument("measures", nargs="*", help=f"of {', '.join(MEASURES)}; default: not imb")
+    parser.add_argument(
+        "measures", nargs="*", help=f"of {', '.join(MEASURES)}; default: not the last two"
+    )
     options = parser.parse_args()
     for name in set(options.measures) - set(MEASURES):
         parser.error(f"'{name}' is not one of {', '.join(MEASURES)}")

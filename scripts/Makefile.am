@@ -28,6 +28,8 @@ dist-hook:
 
 install-data-local:
 	$(copy_modules) '$(DESTDIR)$(modulesdir)'
+	$(MKDIR_P) '$(DESTDIR)$(modulesdir)/reproducers'
+	$(INSTALL_DATA) '$(top_srcdir)'/tests/reproducers/*.* '$(DESTDIR)$(modulesdir)/reproducers'
 
 install-exec-local:
 	$(MKDIR_P) '$(DESTDIR)$(bindir)'
@@ -39,4 +41,4 @@ install-exec-local:
 
 uninstall-local:
 	rm -f '$(DESTDIR)$(bindir)/vmb'
-	rm -rf '$(DESTDIR)$(modulesdir)/vmb_tool'
+	rm -rf '$(DESTDIR)$(modulesdir)/vmb_tool' '$(DESTDIR)$(modulesdir)/reproducers'

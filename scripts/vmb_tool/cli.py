@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from . import errors
+from .bundle import options as bundle_options
+from .bundle.command import bundle
 from .check import options as check_options
 from .check.command import check
 from .compare import options as compare_options
@@ -81,6 +83,9 @@ _COMMANDS = (
     Command(
         "report", report_options.add_options, report, "write a result set as a page, plots or CSV"
     ),
+    Command(
+        "bundle", bundle_options.add_options, bundle, "pack a finding for the library's vendor"
+    ),
 )
 
 
@@ -98,6 +103,7 @@ def _parse(words: list[str], roots: Sequence[Path]) -> argparse.Namespace:
         own.set_defaults(handler=command.run)
         command.add_options(own)
     passes_on = any(command.passes_on and words[:1] == [command.name] for command in _COMMANDS)
+    passes_on |= words[:1] == ["compare"] and "--run" in words
     split = words.index("--") if passes_on and "--" in words else len(words)
     given = argparse.Namespace(words=words, roots=roots, program_options=words[split + 1 :])
     arguments, unknown = parser.parse_known_args(words[:split], given)
@@ -123,7 +129,8 @@ def main(words: list[str], roots: Sequence[Path]) -> int:
         note(str(error))
         return error.status
     except KeyboardInterrupt:
-        out = shlex.quote(str(arguments.out)) if "out" in arguments else ""
+        resumes = "launcher" in arguments or getattr(arguments, "run", False)
+        out = shlex.quote(str(arguments.out)) if resumes else ""
         note(f"stopped; the same command with --out {out} resumes" if out else "stopped")
         return 128 + signal.SIGINT
     except BrokenPipeError:

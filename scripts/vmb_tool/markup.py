@@ -18,6 +18,7 @@ th, td { border: 1px solid #ddd; padding: 2px 8px; text-align: left; vertical-al
 .failed { background: #b3261e; color: #fff } .skipped { color: #666 }
 pre { background: #f3f3f3; padding: .5rem; white-space: pre-wrap; overflow-wrap: anywhere; margin: .3rem 0 }
 article { border-left: 4px solid #b3261e; padding-left: .8rem; margin: 1rem 0 }
+.verdict { font-size: 19px; font-weight: 600; padding: .6rem .9rem; border-radius: 4px }
 article.minor { border-color: #c9a227 } h4, article p { margin: .2rem 0 } summary { cursor: pointer }
 """  # noqa: E501
 
@@ -26,6 +27,10 @@ def tag(name: str, text: object, kind: str = "") -> str:
     """`kind` is its class."""
     attribute = kind and f' class="{html.escape(kind)}"'
     return f"<{name}{attribute}>{html.escape(str(text))}</{name}>"
+
+
+def lines_cell(lines: Iterable[str]) -> str:
+    return f"<td>{''.join(tag('div', line) for line in lines)}</td>"
 
 
 def table(rows: Iterable[Iterable[str]], kind: str = "plain") -> str:

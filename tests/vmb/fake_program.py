@@ -171,6 +171,13 @@ class Process:
         self.damage.add(action)
         return action
 
+    def take_turn(self, action):
+        """0 and 1 by turns, over all launches."""
+        if action != "erratic" or first_time(action):
+            return 0
+        os.rmdir(os.path.join(os.environ["FAKE_STATE"], action))
+        return 1
+
     def run_case(self, case, options, inherited):
         self.place["case"], self.label = case["number"], f", {case['label']}"
         names = ("benchmark", "window", "sync", "datatype", "op", "size")
@@ -184,8 +191,9 @@ class Process:
         result = {"validation": {"wrong": "failed", "warn": "warning"}.get(action, "passed")}
         if action in ("wrong", "warn"):
             result["mismatch"] = {"call": "MPI_Accumulate", "expected": "0", "observed": "1"}
+        pace = {"twice-as-slow": 2.0, "erratic": 0.5 + 2 * self.take_turn(action)}.get(action, 1.0)
         self.say(f"{case['fields']['size']} 1.00")
-        return result | case["fields"] | {"memory": options.get("-d", "host"), "latency_us": 1.0}
+        return result | case["fields"] | {"memory": options.get("-d", "host"), "latency_us": pace}
 
     def run_command(self, number, program, options):
         self.place = {"command": number, "case": None}
@@ -198,6 +206,7 @@ class Process:
         common["mpi_library"] = os.environ.get("FAKE_LIBRARY", "Fake <MPI> 1")
         settings = {"win-options": options.get("-w"), "events": True, "describe": None}
         settings["validation"] = True
+        common |= {"hosts": ["node"] * 2, "binding": os.environ.get("FAKE_CPUS", "0 1").split()}
         self.write(path, record="run", benchmark=program, settings=settings, **common)
         cases = cases_of(program, options)
         for case in cases:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,20 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parent.parent / "scripts"
 FAKE_LAUNCHER = "env FAKE_RANKS={ranks}"
+BUILD = Path(os.environ.get("VMB_BUILD", ""))
+LOCAL_MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "PRTE_MCA_if_include": "lo",
+    "HYDRA_IFACE": "lo",
+    "FI_TCP_IFACE": "lo",
+    "UCX_TLS": "self,sm",
+}
 sys.path.insert(0, str(SCRIPTS))
 
 
@@ -88,3 +103,14 @@ class FakeProgramTest(VmbTest):
 
     def launches(self):
         return sorted(path.name for path in self.folder.glob("out/*.launch.json"))
+
+
+@unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
+class RealProgramTest(VmbTest):
+    def launch(self, command, *words, fault=None, status=0, **variables):
+        launcher = os.environ.get("MPIEXEC", "mpiexec") + " -n {ranks}"
+        if fault:
+            preload = f"LD_PRELOAD={BUILD}/tests/faults/libvmb_faults.so"
+            launcher += " " + shlex.join(["env", preload, f"VMB_FAULT={fault}"])
+        common = ("--programs", BUILD, "--launcher", launcher, "--out", "out")
+        return self.vmb(command, *common, *words, status=status, **LOCAL_MPI, **variables)

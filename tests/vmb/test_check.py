@@ -28,6 +28,12 @@ class CheckTest(FakeProgramTest):
         self.vmb("report", "out", "--html", "page.html")
         self.assertIn("--op MPI_LAND", (self.folder / "page.html").read_text())
 
+    def test_each_class_of_ops_is_a_finding_with_an_id_of_its_own(self):
+        text = self.check({"MPI_LONG MPI_[BL]* *": "wrong"}).stdout
+        ids = [line.split()[1] for line in text.splitlines() if " id: " in line]
+        wanted = [f"wrong-{ops}-ops-in-one-sided-calls" for ops in ("bitwise", "logical")]
+        self.assertEqual(ids, wanted)
+
     def test_the_same_cases_on_every_window_are_one_finding(self):
         text = self.check({"* * 16": "wrong"}).stdout
         self.assertIn("with window create or allocate or dynamic", text)

@@ -37,7 +37,8 @@ class CompareTest(VmbTest):
     def test_columns_stay_apart(self):
         self.write_launches("a", [1e9 * x for x in NOISE], size=2**40, validation="warning")
         self.write_launches("b", [1e14 * x for x in NOISE], size=2**40, validation="warning")
-        heading, row = self.vmb("compare", "a", "b", status=1).stdout.splitlines()[4:6]
+        text = self.vmb("compare", "a", "b", status=1).stdout
+        heading, row = text[text.index("# Size") :].splitlines()[:2]
         self.assertEqual(len(row.split()), 10)
         self.assertEqual(heading.index("Verdict"), row.index("REGRESSION"))
 

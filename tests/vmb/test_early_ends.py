@@ -58,7 +58,7 @@ class EarlyEndTest(FakeProgramTest):
         words = ("check", "fop_latency", "--ranks", "2")
         self.launch(*words, out="good")
         self.launch(*words, out="bad", faults={"create * MPI_LONG MPI_SUM 4": "crash"}, status=1)
-        self.assertIn("passed/crash", self.vmb("compare", "good", "bad", status=1).stdout)
+        self.assertIn("1 new fault", self.vmb("compare", "good", "bad", status=1).stdout)
         self.vmb("report", "bad", "--html", "page.html")
         page = (self.folder / "page.html").read_text()
         self.assertRegex(page, r"<p>\d+ rows from [^<]* ended their launch: \d+ crash")

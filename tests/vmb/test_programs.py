@@ -3,43 +3,17 @@
 import os
 import shlex
 import subprocess
-import unittest
 from argparse import Namespace
-from pathlib import Path
 
-from support import VmbTest
+from support import BUILD, LOCAL_MPI, RealProgramTest
 from vmb_tool.check.matrix import plan_jobs
 from vmb_tool.launch.cases import describe_jobs
 from vmb_tool.launch.outcomes import Kind
 from vmb_tool.launch.programs import find_programs
 from vmb_tool.results.omb_text import parse_omb_text
 
-BUILD = Path(os.environ.get("VMB_BUILD", ""))
-LOCAL_MPI = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl_tcp_if_include": "lo",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "PRTE_MCA_if_include": "lo",
-    "HYDRA_IFACE": "lo",
-    "FI_TCP_IFACE": "lo",
-    "UCX_TLS": "self,sm",
-}
 
-
-@unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
-class RealProgramTest(VmbTest):
-    def launch(self, command, *words, fault=None, status=0, **variables):
-        launcher = os.environ.get("MPIEXEC", "mpiexec") + " -n {ranks}"
-        if fault:
-            preload = f"LD_PRELOAD={BUILD}/tests/faults/libvmb_faults.so"
-            launcher += " " + shlex.join(["env", preload, f"VMB_FAULT={fault}"])
-        common = ("--programs", BUILD, "--launcher", launcher, "--out", "out")
-        return self.vmb(command, *common, *words, status=status, **LOCAL_MPI, **variables)
-
+class ProgramsTest(RealProgramTest):
     def test_the_programs_accept_every_command_of_the_matrix(self):
         programs = find_programs([BUILD])
         wanted = Namespace(ranks=[2, 3, 4], memory=[], large=True, dir=None, program_options=[])

@@ -98,7 +98,7 @@ class SharingTest(FakeProgramTest):
 
     def test_a_hang_is_waited_for_once(self):
         text = self.check({"fop_latency create lock_all * [48]": "hang"})
-        self.assertRegex(text, r"(?s)Hangs.*\(2 cases\).*no progress for 20 s.*yes, alone")
+        self.assertRegex(text, r"(?s)Hangs.*\(hang, 2 cases\).*no progress for 20 s.*yes, alone")
         self.assertEqual(self.stalls().count("20"), 1)
 
     def test_a_pause_in_a_hasty_launch_is_no_hang(self):

@@ -25,7 +25,7 @@ from ..results.variables import with_variables
 from .confirm import Confirmer, Evidence, Repeats
 from .expectations import Expectation, read_expectations, suggest
 from .facts import facts_of
-from .findings import FINDINGS_FILE, HEADINGS, KNOWN, Finding, save_findings
+from .findings import HEADINGS, KNOWN, Finding, SavedCheck, save_findings
 from .grouping import describe, group
 from .junit import write_junit
 from .matrix import plan_jobs
@@ -105,7 +105,12 @@ def _print(findings: Sequence[Finding], outcomes: Sequence[Outcome], library: st
     print("\nCases: " + ", ".join(f"{n} {kind.value}" for kind, n in counts.most_common()) + ".")
 
 
-def _save(launches: Launches, findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> None:
+def _save(
+    launches: Launches,
+    findings: list[Finding],
+    outcomes: Sequence[Outcome],
+    variables: dict[str, str],
+) -> None:
     stopped = [
         [
             one.job.program.name,
@@ -116,7 +121,8 @@ def _save(launches: Launches, findings: Sequence[Finding], outcomes: Sequence[Ou
         for one in outcomes
         if one.kind in FAILURES and one.result is None and not one.cleared
     ]
-    save_findings(launches.store.folder / FINDINGS_FILE, findings, stopped)
+    setup = launches.library or "", launches.launcher.template, variables
+    save_findings(launches.store.folder, SavedCheck(findings, stopped, *setup))
     is_whole = all(one.kind is not Kind.NOT_RUN for one in outcomes)
     save_stops(launches.store.folder, stops_among(outcomes), is_whole=is_whole)
     failing = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
@@ -164,7 +170,7 @@ def check(arguments: Namespace, programs: Sequence[Program]) -> int:
     launches.progress.clear()
     _tell_unused(expectations, outcomes, library)
     _print(findings, outcomes, library)
-    _save(launches, findings, outcomes)
+    _save(launches, findings, outcomes, described.variables)
     if arguments.junit:
         passed = {one.job.program.name for one in outcomes if one.kind is Kind.PASSED}
         failed = {

@@ -37,7 +37,7 @@ class Expectation:
         return self.is_about(facts) and self.allows("kind", facts.get("kind", "-"))
 
 
-def _parse_line(line: str, place: str) -> Expectation | None:
+def parse_expectation(line: str, place: str) -> Expectation | None:
     try:
         words = shlex.split(re.sub(r"\s*([=,])\s*", r"\1", line), comments=True)
     except ValueError as error:
@@ -53,7 +53,9 @@ def _parse_line(line: str, place: str) -> Expectation | None:
 
 def read_expectations(path: Path) -> list[Expectation]:
     lines = enumerate(read_text(path).splitlines(), 1)
-    return list(filter(None, (_parse_line(line, f"{path}:{number}") for number, line in lines)))
+    return list(
+        filter(None, (parse_expectation(line, f"{path}:{number}") for number, line in lines))
+    )
 
 
 def suggest(groups: Iterable[Sequence[Facts]]) -> str:

@@ -36,6 +36,4 @@ def facts_from(case: Record, library: str, kind: str) -> Facts:
 
 
 def facts_of(outcome: Outcome, library: str) -> Facts:
-    job = outcome.job
-    of_job = {"benchmark": job.program.name, "ranks": job.ranks, "memory": job.memory}
-    return facts_from({**outcome.case.fields, **of_job}, library, outcome.kind.value)
+    return facts_from(outcome.fields, library, outcome.kind.value)

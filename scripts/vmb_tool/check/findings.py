@@ -1,15 +1,17 @@
-"""A finding as people read it, and the file in which `vmb check` leaves them for `vmb report`."""
+"""A finding as people read it, and the file in which `vmb check` leaves them."""
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ..errors import VmbError
 from ..launch.outcomes import Kind
-from ..results.records import read_json, write_json
+from ..markup import tag
+from ..results.records import Record, read_json, write_json
 
 FINDINGS_FILE = "findings.json"
 KNOWN = "Known failures"
@@ -31,6 +33,12 @@ class Finding:
     details: dict[str, str]
     command: str
     fails: bool
+    kind: str = ""
+    cases: list[Record] = field(default_factory=list)  # the example, then all of them
+
+    @property
+    def subject(self) -> str:
+        return re.sub(r" \([^()]*\)$", "", self.title)
 
     def text(self) -> str:
         lines = [self.title]
@@ -48,14 +56,38 @@ class Finding:
             lines.append(f"    {'repeat:':<10} {self.command}")
         return "\n".join(lines)
 
+    def html(self) -> str:
+        lines = [tag("p", f"{name}: {text}") for name, text in self.details.items()]
+        command = tag("pre", self.command) if self.command else ""
+        minor = "" if self.fails else ' class="minor"'
+        return f"<article{minor}>{tag('h4', self.title)}{''.join(lines)}{command}</article>"
 
-def save_findings(path: Path, findings: Sequence[Finding], stopped: list[list[str]]) -> None:
-    write_json(path, {"findings": [asdict(finding) for finding in findings], "stopped": stopped})
+
+def finding_id(kind: Kind, subject: str) -> str:
+    """It names what went wrong, so it is the same in every run and on every library."""
+    return "-".join(re.findall(r"[a-z0-9]+", f"{kind.value} {subject}".lower()))
 
 
-def load_findings(path: Path) -> tuple[list[Finding], list[list[str]]]:
+@dataclass(frozen=True)
+class SavedCheck:
+    findings: list[Finding]
+    stopped: list[list[str]]  # program, memory, type and op of the cases that left no record
+    library: str = ""
+    launcher: Sequence[str] = ()
+    variables: dict[str, str] = field(default_factory=dict)
+
+
+def save_findings(folder: Path, check: SavedCheck) -> None:
+    write_json(folder / FINDINGS_FILE, asdict(check))
+
+
+def load_findings(folder: Path) -> SavedCheck | None:
+    """None unless `vmb check` has finished in it."""
+    path = folder / FINDINGS_FILE
+    if not path.is_file():
+        return None
     saved = read_json(path)
     try:
-        return [Finding(**fields) for fields in saved["findings"]], saved["stopped"]
+        return SavedCheck(**{**saved, "findings": [Finding(**one) for one in saved["findings"]]})
     except (KeyError, TypeError) as error:
         raise VmbError(f"{path} was not written by this version of vmb check") from error

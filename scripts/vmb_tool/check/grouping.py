@@ -7,9 +7,9 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..launch.outcomes import FAILURES, Kind, Outcome
+from ..launch.outcomes import EARLY_ENDS, FAILURES, Kind, Outcome
 from .confirm import Evidence
-from .findings import HEADINGS, KNOWN, Finding
+from .findings import HEADINGS, KNOWN, Finding, finding_id
 
 _OP_CLASSES = {
     "logical ops": ("MPI_LAND", "MPI_LOR", "MPI_LXOR"),
@@ -18,7 +18,7 @@ _OP_CLASSES = {
     "SUM and PROD": ("MPI_SUM", "MPI_PROD"),
 }
 _CLASS_OF_OP = {op: name for name, ops in _OP_CLASSES.items() for op in ops}
-_PAIR_TYPES = (
+PAIR_TYPES = (
     "MPI_2INT",
     *(f"MPI_{value}_INT" for value in ("SHORT", "LONG", "FLOAT", "DOUBLE", "LONG_DOUBLE")),
 )
@@ -41,7 +41,7 @@ def subject_of(outcome: Outcome, op_matters: bool = False, job_mostly_right: boo
     where = "" if job.memory == "host" else f" on {job.memory} memory"
     if case.user_op:
         return f"user ops in {job.topic.removesuffix(' in place')}{where}"
-    if case.op and case.datatype in _PAIR_TYPES and job_mostly_right:
+    if case.op and case.datatype in PAIR_TYPES and job_mostly_right:
         return f"pair types in {job.program.family} calls{where}"
     if case.op in _CLASS_OF_OP and op_matters:
         return f"{_CLASS_OF_OP[case.op or '']} in {job.program.family} calls{where}"
@@ -63,18 +63,44 @@ def _merge_windows(groups: Groups) -> Groups:
     return merged
 
 
+def _one_fault(subject: str, outcome: Outcome) -> str:
+    """Tells apart the faults that libraries are known to have side by side."""
+    case, mismatch = outcome.case, (outcome.result or {}).get("mismatch")
+    if subject.startswith("MAX and MIN"):
+        sign = "unsigned" if re.match("MPI_U(NSIGNED|INT)", case.datatype or "") else "signed"
+        return subject.replace("MIN", f"MIN of {sign} types", 1)
+    if subject.startswith("pair types") and mismatch:
+        if "fetched" in str(mismatch.get("what")):
+            return f"fetched {subject}"
+        return f"{'MAXLOC and MINLOC' if 'LOC' in (case.op or '') else 'copies'} of {subject}"
+    return subject
+
+
+def _scopes_with_right_ops(outcomes: Sequence[Outcome]) -> set[object]:
+    """The commands, types and sizes at which a whole class of ops changes data rightly."""
+    classes: dict[tuple[object, str], bool] = defaultdict(lambda: True)
+    for one in outcomes:
+        if one.case.op in _CLASS_OF_OP:
+            scope = one.job, one.case.datatype, one.case.size
+            classes[scope, _CLASS_OF_OP[one.case.op]] &= one.kind is Kind.PASSED
+    return {scope for (scope, _), is_right in classes.items() if is_right}
+
+
 def group(outcomes: Sequence[Outcome]) -> Groups:
-    """An op is to blame where most others are right for the same command, type and size."""
+    """An op is to blame where most others, or a class of them, are right on the same data."""
     balance: Counter[object] = Counter()
     for one in outcomes:
         for scope in (one.job, (one.job, one.case.datatype, one.case.size)):
             balance[scope] += 1 if one.kind is Kind.PASSED else -1
+    with_right_ops = _scopes_with_right_ops(outcomes)
     groups: Groups = defaultdict(list)
     for one in outcomes:
         if one.kind is not Kind.PASSED:
-            op_matters = balance[one.job, one.case.datatype, one.case.size] > 0
+            scope = one.job, one.case.datatype, one.case.size
+            op_matters = balance[scope] > 0 or scope in with_right_ops
             op_matters |= "--wrap" in one.job.arguments
-            groups[one.kind, subject_of(one, op_matters, balance[one.job] > 0)].append(one)
+            subject = subject_of(one, op_matters, balance[one.job] > 0)
+            groups[one.kind, _one_fault(subject, one)].append(one)
     merged = _merge_windows(groups)
     return {key: merged[key] for key in sorted(merged, key=lambda key: list(Kind).index(key[0]))}
 
@@ -110,7 +136,8 @@ def describe(
     kind, subject = key
     count = f"{len(outcomes)} case{'s' * (len(outcomes) > 1)}"
     role = "seen in" if outcomes[0].cleared else "programs"
-    details = {role: _listed(one.job.program.name for one in outcomes)}
+    name = finding_id(kind, subject) if evidence else ""
+    details = {"id": name, role: _listed(one.job.program.name for one in outcomes)}
     if evidence:
         details |= {
             "calls": _listed(map(_call, outcomes)),
@@ -122,10 +149,13 @@ def describe(
             "example": example_text(evidence.outcome),
             "confirmed": evidence.repeats.value,
         }
+    names_kind = known or kind in (*EARLY_ENDS, Kind.WARNING)
     return Finding(
         KNOWN if known else HEADINGS[kind],
-        f"{subject} ({kind.value}, {count})" if known else f"{subject} ({count})",
-        {name: text for name, text in details.items() if text},
+        f"{subject} ({kind.value}, {count})" if names_kind else f"{subject} ({count})",
+        {field: text for field, text in details.items() if text},
         shlex.join(evidence.command) if evidence else "",
         kind in FAILURES and not known,
+        kind.value,
+        [one.fields for one in (evidence.outcome, *outcomes)] if evidence else [],
     )

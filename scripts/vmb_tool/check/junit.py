@@ -20,7 +20,7 @@ def write_junit(
     for program in clean_programs:
         ET.SubElement(suite, "testcase", classname="Passed", name=program)
     for finding in findings:
-        name = re.sub(r" \([^()]*\)$", "", finding.title)  # without the count, for CI's history
+        name = finding.subject  # without the count, for CI's history
         case = ET.SubElement(suite, "testcase", classname=finding.heading, name=name)
         if finding.heading == HEADINGS[Kind.WARNING]:
             ET.SubElement(case, "system-out").text = finding.text()

@@ -6,21 +6,27 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..results.circumstances import differences
 from ..results.series import FAILING, Series, case_traits, label
 from ..results.stops import Stop
 from .pairing import Pair, agree, differ_in_checking, pair_series
-from .rows import Row, compare_size
+from .rows import Judge, Row, compare_size
 from .sides import Side
 
-_UNREMARKABLE = {"staging": "none", "cuda-target": "cpu", "array-size": "32"}
+_UNREMARKABLE = {"staging": "none", "cuda-target": "cpu", "array-size": "32", "num-test-calls": "0"}
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     traits: dict[str, str]
-    unit: str
+    a: Series
+    b: Series
     rows: list[Row]
+
+    @property
+    def unit(self) -> str:
+        return self.a.unit
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Comparison:
     only_in_b: list[Unpaired]
     new_stops: list[Stop]  # of B, where no row shows them
     b_is_whole: bool
+    differences: dict[str, tuple[list[str], list[str]]]  # in how the sides ran
 
     @property
     def rows(self) -> list[Row]:
@@ -98,19 +105,19 @@ def _new_stops(base: Side, other: Side, ignored: str | None) -> list[Stop]:
     ]
 
 
-def _table(a: Series, b: Series, other: Side, ignored: str | None, threshold: float) -> Table:
+def _table(a: Series, b: Series, other: Side, ignored: str | None, judge: Judge) -> Table:
     traits = {**a.traits, **b.traits}
     for name in (a.traits.keys() & b.traits.keys()) - a.case.keys() - {ignored}:
         if a.traits[name] != b.traits[name]:
             traits[name] = f"{a.traits[name]} / {b.traits[name]}"
     is_fair = not differ_in_checking(a, b, ignored)
     sizes = sorted(a.rows.keys() & b.rows.keys())
-    rows = [compare_size(a, b, size, threshold, is_fair=is_fair) for size in sizes]
-    return Table(_title(traits, ignored), {**traits, **other.traits}, a.unit, rows)
+    rows = [compare_size(a, b, size, judge, is_fair=is_fair) for size in sizes]
+    return Table(_title(traits, ignored), {**traits, **other.traits}, a, b, rows)
 
 
-def compare_sides(base: Side, other: Side, ignored: str | None, threshold: float) -> Comparison:
-    """The sides differ in the trait `ignored`. `threshold` is a fraction."""
+def compare_sides(base: Side, other: Side, ignored: str | None, judge: Judge) -> Comparison:
+    """The sides differ in the trait `ignored`."""
     pairs = pair_series(base.series, other.series, ignored)
     lost = list(_lost_rows(base, other, pairs, ignored))
     pairs += [(a, b) for a, b, _ in lost]
@@ -120,9 +127,10 @@ def compare_sides(base: Side, other: Side, ignored: str | None, threshold: float
     return Comparison(
         base.name,
         other.name,
-        [_table(a, b, other, ignored, threshold) for a, b in pairs],
+        [_table(a, b, other, ignored, judge) for a, b in pairs],
         _unpaired(base, pairs, ignored),
         _unpaired(other, pairs, ignored),
         [s for s in _new_stops(base, other, ignored) if s.case["benchmark"] not in shown],
         other.is_whole,
+        differences(base.runs, other.runs),
     )

@@ -14,13 +14,15 @@ _ADVICE = {
     WITHIN_NOISE: "In {} row(s) the noise between launches could hide one.",
     CANNOT_TELL: "For {} row(s) vmb cannot tell a change from noise: that takes at least 3 "
     "launches on each side, better 5 (vmb sweep --repeat 5).",
-    NOT_COMPARABLE: "INCOMPLETE: {} row(s) ran with -c on one side only, which changes the "
-    "figures. Run both sides the same way.",
 }
 
 
 def _lost_rows(one: Comparison) -> bool:
     return bool(one.only_in_a) and not one.b_is_whole
+
+
+def is_incomplete(one: Comparison) -> bool:
+    return _lost_rows(one) or any(row.verdict == NOT_COMPARABLE for row in one.rows)
 
 
 def _left_out(one: Comparison) -> Iterator[str]:
@@ -37,7 +39,9 @@ def _left_out(one: Comparison) -> Iterator[str]:
         yield f"{failing} row(s) fail in {one.b}, and have no result in {one.a}."
 
 
-def conclusion(comparisons: Sequence[Comparison], threshold_percent: float) -> list[str]:
+def conclusion(
+    comparisons: Sequence[Comparison], threshold_percent: float, *, advises_repeats: bool
+) -> list[str]:
     rows = [row for comparison in comparisons for row in comparison.rows]
     counts = Counter(row.verdict for row in rows)
     new = counts[NOW_FAILS] + sum(len(one.new_stops) for one in comparisons)
@@ -48,13 +52,19 @@ def conclusion(comparisons: Sequence[Comparison], threshold_percent: float) -> l
     if ended := sum(row.verdict == NOW_FAILS and row.validation_b in STOP_KINDS for row in rows):
         lines.append(f"In {ended} of those a crash, an error or a hang left no result.")
     lines += [line for one in comparisons for line in _left_out(one)]
-    return lines + [text.format(counts[word]) for word, text in _ADVICE.items() if counts[word]]
+    if counts[NOT_COMPARABLE]:
+        lines.append(
+            f"INCOMPLETE: {counts[NOT_COMPARABLE]} row(s) ran with -c on one side only, which "
+            "changes the figures. Run both sides the same way."
+        )
+    advice = [text.format(counts[word]) for word, text in _ADVICE.items() if counts[word]]
+    return lines + advice if advises_repeats else lines
 
 
 def exit_status(comparisons: Sequence[Comparison]) -> int:
     verdicts = {row.verdict for comparison in comparisons for row in comparison.rows}
     if verdicts & {REGRESSION, NOW_FAILS} or any(one.new_stops for one in comparisons):
         return errors.FAILED
-    if NOT_COMPARABLE in verdicts or any(map(_lost_rows, comparisons)):
+    if any(map(is_incomplete, comparisons)):
         return errors.RUNTIME
     return errors.OK

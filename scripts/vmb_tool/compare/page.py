@@ -1,74 +1,22 @@
-"""Comparisons as HTML: for each case and size, the two sides next to each other."""
+"""Comparisons as a page: the conclusion, then faults, changes, figures and circumstances."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from ..markup import page, section, table, tag
-from ..results.series import FAILING
-from .comparison import Comparison, Table, Unpaired
-from .rows import NOW_FAILS, Row, figure_text, milliseconds_text
+from ..errors import VmbError, note
+from ..markup import lines_cell, page, section, table, tag
+from ..plots import draw_overlay, plots_as_html
+from .comparison import Comparison
+from .digest import Digest
+from .row_tables import failures, is_worse, side_by_side
+from .rows import NOW_FAILS, REGRESSION, figure_text
 
+_MOST_CURVES = 12
 _HINT = (
     "Figures are medians over launches. Checking is the time that a row's slowest rank spent in "
     "writing and comparing data, outside the timed spans, for all the calls of that row."
 )
-
-
-def _cells(row: Row) -> list[str]:
-    verdicts = [
-        tag("td", word, "failed" if word in FAILING else word)
-        for word in (row.validation_a, row.validation_b)
-    ]
-    figures = [*map(figure_text, (row.a, row.b, row.ratio))]
-    figures += map(milliseconds_text, (row.check_seconds_a, row.check_seconds_b))
-    numbers = [tag("td", figure, "number") for figure in figures]
-    return [tag("td", row.size, "number"), *verdicts, *numbers, tag("td", row.verdict)]
-
-
-def _failures(rows: Sequence[Row]) -> tuple[int, int]:
-    return (
-        sum(row.validation_a in FAILING for row in rows),
-        sum(row.validation_b in FAILING for row in rows),
-    )
-
-
-def _case(comparison: Comparison, one: Table, is_open: bool) -> str:
-    sides = (comparison.a, comparison.b)
-    quantity = "Bandwidth (MB/s)" if one.unit == "MB/s" else "Latency (µs)"
-    groups = [f'<th colspan="2">{name}</th>' for name in ("Validation", quantity, "Checking (ms)")]
-    headings = [
-        ["<th></th>", *groups[:2], "<th></th>", groups[2], "<th></th>"],
-        [tag("th", name) for name in ("Size", *sides, *sides, "Ratio", *sides, "Verdict")],
-    ]
-    failing = [f"{n} fail on {side}" for side, n in zip(sides, _failures(one.rows)) if n]
-    summary = tag("summary", f"{one.title}: {', '.join([f'{len(one.rows)} size(s)', *failing])}")
-    body = table([*headings, *map(_cells, one.rows)])
-    return f"<details{' open' if is_open else ''}>{summary}{body}</details>"
-
-
-def _unpaired(side: str, rows: Sequence[Unpaired]) -> list[str]:
-    sizes = defaultdict(list)
-    for row in rows:
-        sizes[row.title].append(f"{row.size} (fails)" if row.fails else str(row.size))
-    cells = [[tag("td", title), tag("td", ", ".join(each))] for title, each in sizes.items()]
-    summary = tag("summary", f"{len(rows)} row(s) have a result only on {side}")
-    return [f"<details>{summary}{table(cells)}</details>"] if rows else []
-
-
-def _newly_fails(one: Table) -> bool:
-    return any(row.verdict == NOW_FAILS for row in one.rows)
-
-
-def side_by_side(comparison: Comparison) -> list[str]:
-    """The cases that fail only on the second side come first, and are unfolded."""
-    tables = sorted(comparison.tables, key=lambda one: not _newly_fails(one))
-    return [
-        *_unpaired(comparison.a, comparison.only_in_a),
-        *_unpaired(comparison.b, comparison.only_in_b),
-        *(_case(comparison, one, one is tables[0] or _newly_fails(one)) for one in tables),
-    ]
 
 
 def _overview(comparisons: Sequence[Comparison]) -> str:
@@ -76,7 +24,7 @@ def _overview(comparisons: Sequence[Comparison]) -> str:
     names = ("Side", "Rows", "Fail on it", f"Fail on {base}", "Fail only on it", "No result on it")
     rows = [[tag("th", name) for name in names]]
     for one in comparisons:
-        on_base, on_side = _failures(one.rows)
+        on_base, on_side = failures(one.rows)
         new = sum(row.verdict == NOW_FAILS for row in one.rows)
         counts = [tag("td", count, "number") for count in (len(one.rows), on_side, on_base)]
         counts.append(tag("td", new, "number failed" if new else "number"))
@@ -87,8 +35,74 @@ def _overview(comparisons: Sequence[Comparison]) -> str:
     return table(rows)
 
 
-def render_page(comparisons: Sequence[Comparison], conclusion: Sequence[str]) -> str:
-    parts = [*(tag("p", line) for line in conclusion), _overview(comparisons)]
-    parts.append(tag("p", _HINT, "hint"))
-    parts += [section(f"{one.b} against {one.a}", side_by_side(one)) for one in comparisons]
+def _headline(digest: Digest) -> list[str]:
+    kind = "failed" if digest.is_worse else "warning" if digest.is_open else "passed"
+    comparison = digest.comparison
+    libraries = comparison.differences.get("library", ([], []))
+    a, b = (f" ({', '.join(names)})" if names else "" for names in libraries)
+    sides = f"A is {comparison.a}{a}, and B is {comparison.b}{b}."
+    return [tag("p", digest.headline, f"verdict {kind}"), tag("p", sides)]
+
+
+def _changes(digest: Digest) -> list[str]:
+    rows = [
+        [
+            tag("td", one, "failed" if one.row.verdict == REGRESSION else "passed"),
+            tag("td", one.table.title),
+            tag("td", one.row.size, "number"),
+            *(
+                tag("td", f"{figure_text(x)} {one.table.unit}", "number")
+                for x in (one.row.a, one.row.b)
+            ),
+        ]
+        for one in digest.largest_changes
+    ]
+    headings = [tag("th", name) for name in ("B is", "Case", "Size", "A", "B")]
+    return [table([headings, *rows])] if rows else []
+
+
+def _curves(comparison: Comparison) -> list[str]:
+    joinable = [one for one in comparison.tables if len(one.rows) > 1]
+    tables = sorted(joinable, key=lambda one: not is_worse(one))[:_MOST_CURVES]
+    try:
+        plots = [draw_overlay(one.title, {"A": one.a, "B": one.b}) for one in tables]
+    except VmbError as error:
+        note(f"the page has no curves: {error}")
+        return []
+    shown = f"The first {len(tables)} of {len(joinable)} cases have curves, the worse ones first."
+    more = [tag("p", shown, "hint")] if len(tables) < len(joinable) else []
+    return [*plots_as_html([plot for plot in plots if plot]), *more]
+
+
+def _differences(comparison: Comparison) -> list[str]:
+    rows = [
+        [tag("th", name), *(lines_cell(values or ["none"]) for values in sides)]
+        for name, sides in comparison.differences.items()
+    ]
+    if not rows:
+        return [tag("p", "Nothing that the results tell of: library, hosts, binding, variables.")]
+    return [table([[tag("th", name) for name in ("", "A", "B")], *rows])]
+
+
+def _sections(digest: Digest, shows_checks: bool) -> list[str]:
+    comparison, figures = digest.comparison, []
+    if digest.has_timings:
+        figures = [*_curves(comparison), *side_by_side(comparison, shows_checks)]
+    return [
+        *(section(name, [one.html() for one in each]) for name, each in digest.faults.items()),
+        section("Largest changes", _changes(digest)),
+        section(f"{comparison.b} against {comparison.a}", figures),
+        section("What differed between the runs", _differences(comparison)),
+    ]
+
+
+def render_page(digests: Sequence[Digest], conclusion: Sequence[str], shows_checks: bool) -> str:
+    comparisons = [digest.comparison for digest in digests]
+    parts = [part for digest in digests for part in _headline(digest)]
+    parts += [tag("p", line) for line in conclusion]
+    if shows_checks:
+        parts += [_overview(comparisons), tag("p", _HINT, "hint")]
+    for digest in digests:
+        parts += _headline(digest) if len(digests) > 1 else ()
+        parts += _sections(digest, shows_checks)
     return page(f"VMB comparison with {comparisons[0].a}", parts)

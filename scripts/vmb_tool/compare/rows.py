@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -11,7 +12,7 @@ from ..results.stops import STOP_KINDS
 
 REGRESSION, NOW_FAILS = "REGRESSION", "NOW FAILS"
 CANNOT_TELL, WITHIN_NOISE = "cannot tell", "within noise"
-NOT_COMPARABLE = "not comparable"
+IMPROVEMENT, NOT_COMPARABLE = "improvement", "not comparable"
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,34 @@ class Row:
     check_seconds_b: float | None
 
 
-def _judge(interval: tuple[float, float] | None, is_bandwidth: bool, threshold: float) -> str:
-    if interval is None:
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """For launches that were made apart from one another."""
+
+    threshold: float  # a fraction
+
+    def estimate(self, a: Sequence[float], b: Sequence[float]) -> tuple[float, Interval | None]:
+        """Of b/a."""
+        return median(b) / median(a), ratio_interval(a, b)
+
+    def verdict(self, slowdown: float, low: float, high: float) -> str:
+        if low > 1 + self.threshold:
+            return REGRESSION
+        if high < 1 / (1 + self.threshold):
+            return IMPROVEMENT
+        if high > 1 + self.threshold:
+            return WITHIN_NOISE
+        return "same" if low >= 1 / (1 + self.threshold) else "not slower"
+
+
+def _speed(judge: Judge, ratio: float | None, interval: Interval | None, is_rate: bool) -> str:
+    if not ratio or not interval:
         return CANNOT_TELL
-    low, high = (1 / interval[1], 1 / interval[0]) if is_bandwidth else interval
-    if low > 1 + threshold:
-        return REGRESSION
-    if high < 1 / (1 + threshold):
-        return "improvement"
-    if high > 1 + threshold:
-        return WITHIN_NOISE
-    return "same" if low >= 1 / (1 + threshold) else "not slower"
+    low, high = interval
+    return judge.verdict(*((1 / ratio, 1 / high, 1 / low) if is_rate else (ratio, low, high)))
 
 
 def _is_new_failure(before: str, now: str) -> bool:
@@ -51,17 +69,17 @@ def _is_new_failure(before: str, now: str) -> bool:
     )
 
 
-def compare_size(a: Series, b: Series, size: int, threshold: float, *, is_fair: bool) -> Row:
+def compare_size(a: Series, b: Series, size: int, judge: Judge, *, is_fair: bool) -> Row:
     first, second = a.figures(size), b.figures(size)
-    interval = ratio_interval(first, second)
+    ratio, interval = judge.estimate(first, second) if first and second else (None, None)
     low, high = interval or (None, None)
     before, now = a.verdict(size), b.verdict(size)
-    speed = _judge(interval, a.is_bandwidth, threshold) if is_fair else NOT_COMPARABLE
+    speed = _speed(judge, ratio, interval, a.is_bandwidth) if is_fair else NOT_COMPARABLE
     return Row(
         size,
         median(first) if first else None,
         median(second) if second else None,
-        median(second) / median(first) if first and second else None,
+        ratio,
         low,
         high,
         len(first),
@@ -76,6 +94,10 @@ def compare_size(a: Series, b: Series, size: int, threshold: float, *, is_fair: 
 
 def figure_text(value: float | None) -> str:
     return "-" if value is None else f"{value:.{3 if value < 10 else 2}f}"
+
+
+def interval_text(row: Row) -> str:
+    return f"{row.ratio_low:.2f} to {row.ratio_high:.2f}" if row.ratio_low else "-"
 
 
 def milliseconds_text(seconds: float | None) -> str:

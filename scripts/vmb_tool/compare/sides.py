@@ -19,6 +19,7 @@ class Side:
     series: list[Series]  # with a row for each stop that names one
     stops: list[Stop]
     is_whole: bool
+    runs: list[Run]
     traits: dict[str, str] = field(default_factory=dict)  # that its series no longer state
 
 
@@ -27,7 +28,7 @@ def _with_stops(results: ResultSet) -> list[Run]:
 
 
 def as_side(name: str, results: ResultSet) -> Side:
-    return Side(name, arrange(_with_stops(results)), results.stops, results.is_whole)
+    return Side(name, arrange(_with_stops(results)), results.stops, results.is_whole, results.runs)
 
 
 def _place(result: Record) -> _Place:
@@ -67,7 +68,7 @@ def _by_memory(results: ResultSet) -> list[Side]:
         words += [f"checked on the {check}"] if check and has_two_checks else []
         traits = {name: text for name, text in (("staging", staging), ("check_on", check)) if text}
         name = ", ".join(filter(None, words))
-        sides.append(Side(name, arrange(members), stops[place], results.is_whole, traits))
+        sides.append(Side(name, arrange(members), stops[place], results.is_whole, members, traits))
     return sides
 
 
@@ -79,7 +80,12 @@ def _by_trait(results: ResultSet, trait: str) -> list[Side]:
         run = stop.as_run()
         stops[{**case_traits(run, stop.case), **setup_of(run)}.get(trait, "off")].append(stop)
     names = {*series, *(stops.keys() - {"off"})}
-    return [Side(name, series[name], stops[name], results.is_whole) for name in names]
+    runs = defaultdict(list)
+    for run in results.runs:
+        setup = setup_of(run)
+        for name in {(case_traits(run, one) | setup).get(trait, "off") for one in run.results}:
+            runs[name].append(run)
+    return [Side(name, series[name], stops[name], results.is_whole, runs[name]) for name in names]
 
 
 def split(results: ResultSet, trait: str) -> list[Side]:

@@ -1,11 +1,12 @@
-"""Comparisons as text tables."""
+"""A comparison as text."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .comparison import Comparison, Table
-from .rows import Row, figure_text, milliseconds_text
+from .comparison import Table
+from .digest import Digest
+from .rows import Row, figure_text, interval_text, milliseconds_text
 
 # Each column's alignment and least width.
 _COLUMNS = ("<", 10), (">", 11), (">", 11), (">", 7), (">", 15), (">", 9), ("<", 17), ("<", 13)
@@ -16,7 +17,7 @@ def _cells(row: Row) -> list[str]:
     return [
         str(row.size),
         *map(figure_text, (row.a, row.b, row.ratio)),
-        f"{row.ratio_low:.2f} to {row.ratio_high:.2f}" if row.ratio_low else "-",
+        interval_text(row),
         f"{row.launches_a}/{row.launches_b}",
         f" {row.validation_a}/{row.validation_b}",
         row.verdict,
@@ -40,8 +41,25 @@ def _print_table(table: Table, shows_checks: bool) -> None:
     print("\n".join([f"\n# {table.title}", *_aligned(lines)]))
 
 
-def print_comparison(comparison: Comparison, shows_checks: bool) -> None:
-    print(f"# A: {comparison.a}\n# B: {comparison.b}")
-    for table in comparison.tables:
+def _print_comments(heading: str, texts: Sequence[str]) -> None:
+    """As comments, which scripts that read the tables pass over."""
+    lines = [line for text in texts for line in text.splitlines()]
+    if lines:
+        print(f"\n# {heading}", *(f"#   {line}" for line in lines), sep="\n")
+
+
+def print_digest(digest: Digest, shows_checks: bool) -> None:
+    comparison = digest.comparison
+    print(f"# A: {comparison.a}\n# B: {comparison.b}\n# {digest.headline}")
+    for heading, findings in digest.faults.items():
+        _print_comments(heading, [finding.text() for finding in findings])
+    changes = [f"{one}: {one.table.title}, size {one.row.size}" for one in digest.largest_changes]
+    _print_comments("Largest changes", changes)
+    for table in comparison.tables if digest.has_timings else ():
         _print_table(table, shows_checks)
+    differences = [
+        f"{name}: {' in A, '.join('; '.join(values) or 'none' for values in sides)} in B"
+        for name, sides in comparison.differences.items()
+    ]
+    _print_comments("What differed between the runs", differences)
     print()

@@ -110,6 +110,7 @@ class Account:
                 result,
                 str(result.get("reason") or ""),
                 skipped=one.skip,
+                run=self.runs[step],
             )
             for case, result in zip(one.cases, self.results(step))
         ]

@@ -6,11 +6,13 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ..errors import VmbError
 from ..results.records import Record
 from .launcher import Launcher
 from .programs import Program
 
 MEMORY_KINDS = ("host", "cuda", "rocm", "managed")
+_RESERVED = ("--output", "--skip-cases", "--list-cases", "--describe", "--events")
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,12 @@ class Job:
 
     def __str__(self) -> str:
         return f"{shlex.join([self.program.name, *self.arguments])} on {self.ranks} ranks"
+
+
+def refuse_reserved(options: Sequence[str]) -> None:
+    for word in options:
+        if word.split("=")[0] in _RESERVED:
+            raise VmbError(f"vmb sets '{word}' itself; results go to --out")
 
 
 def numbered(jobs: Sequence[Job]) -> list[Job]:

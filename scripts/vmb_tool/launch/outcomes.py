@@ -37,15 +37,20 @@ class Outcome:
     skipped: int = 0  # how many of the job's cases its launch left out
     subject: str = ""  # what it is listed under, if not what its job and case suggest
     cleared: bool = False  # it happened in this job, but is not known to be this job's doing
-    run: Run | None = field(default=None, compare=False)  # that it ended
+    run: Run | None = field(default=None, compare=False)  # that it is a part of, or ended
+
+    @property
+    def fields(self) -> Record:
+        """Those of a result record that name its case."""
+        job = self.job
+        of_job = {"benchmark": job.program.name, "ranks": job.ranks, "memory": job.memory}
+        return self.case.fields | of_job
 
 
 def stops_among(outcomes: Iterable[Outcome]) -> list[Stop]:
     stops = []
     for one in outcomes:
         if one.kind in FAILURES and not one.result:
-            job = one.job
-            case = {"benchmark": job.program.name, "ranks": job.ranks, "memory": job.memory}
             kind = one.kind.value if one.kind in EARLY_ENDS else "error"
-            stops.append(stop_in(one.run or Run({}), kind, one.reason, case | one.case.fields))
+            stops.append(stop_in(one.run or Run({}), kind, one.reason, one.fields))
     return stops

@@ -19,7 +19,7 @@ _SECONDS_TO_STOP = 3
 _SECONDS_BETWEEN_LOOKS = 0.01
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
+def stop(process: subprocess.Popen[bytes]) -> None:
     # SIGTERM first: only the launcher can reach its ranks on other nodes.
     for number in (signal.SIGTERM, signal.SIGKILL):
         with contextlib.suppress(ProcessLookupError):
@@ -58,4 +58,4 @@ def supervise(
             time.sleep(_SECONDS_BETWEEN_LOOKS)
     finally:
         if process.poll() is None:
-            _stop(process)
+            stop(process)

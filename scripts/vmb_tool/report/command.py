@@ -7,14 +7,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from .. import errors
-from ..check.findings import FINDINGS_FILE, load_findings
+from ..check.findings import SavedCheck, load_findings
 from ..errors import VmbError, note
+from ..plots import Plot, draw_plots
 from ..results.csv_file import write_csv
 from ..results.loading import load_results, protect_inputs
 from ..results.records import Record
 from ..results.series import Series, arrange
 from .page import findings_in_records, render_page
-from .plots import Plot, draw_plots
 
 
 def _flat_rows(series: Sequence[Series]) -> list[Record]:
@@ -36,11 +36,10 @@ def report(arguments: Namespace) -> int:
     results = load_results(arguments.results)
     protect_inputs([results], (arguments.csv, arguments.html))
     series = arrange(results.runs)
-    findings_file = arguments.results / FINDINGS_FILE
-    from_check = findings_file.is_file()
+    check = load_findings(arguments.results)
     plots: list[Plot] = []
     # A check runs two or three iterations, so its timings would mislead on a page.
-    if arguments.png or (arguments.html and not from_check):
+    if arguments.png or (arguments.html and not check):
         try:
             plots = list(draw_plots(series))
         except VmbError as error:
@@ -56,9 +55,7 @@ def report(arguments: Namespace) -> int:
     if arguments.csv:
         write_csv(arguments.csv, _flat_rows(series))
     if arguments.html:
-        findings, stopped = (
-            load_findings(findings_file) if from_check else (findings_in_records(results), [])
-        )
-        page = render_page(results, series, findings, stopped, plots)
+        check = check or SavedCheck(findings_in_records(results), [])
+        page = render_page(results, series, check.findings, check.stopped, plots)
         arguments.html.write_text(page, encoding="utf-8", errors="replace")
     return errors.OK

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import html
-import json
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,32 +9,26 @@ from collections.abc import Sequence
 from ..check.findings import HEADINGS, Finding
 from ..compare.comparison import compare_sides
 from ..compare.options import DEFAULT_THRESHOLD
-from ..compare.page import side_by_side
+from ..compare.row_tables import side_by_side
+from ..compare.rows import Judge
 from ..compare.sides import split
 from ..launch.outcomes import Kind
-from ..markup import page, section, table, tag
+from ..markup import lines_cell, page, section, table, tag
+from ..plots import Plot, plots_as_html
+from ..results.circumstances import circumstances
 from ..results.loading import ResultSet
 from ..results.records import Record, Run
 from ..results.series import Series, label, worst_verdict
 from ..results.variables import tuning, with_variables
-from .plots import Plot
 
 _MARKS = {"passed": "ok", "failed": "FAIL", "warning": "warn", "skipped": "skip"}
-_DESCRIBED = ("mpi_standard", "vmb_version", "hosts", "ranks", "binding", "devices", "environment")
-
-
-def _finding(finding: Finding) -> str:
-    lines = [tag("p", f"{name}: {text}") for name, text in finding.details.items()]
-    command = tag("pre", finding.command) if finding.command else ""
-    minor = "" if finding.fails else ' class="minor"'
-    return f"<article{minor}>{tag('h4', finding.title)}{''.join(lines)}{command}</article>"
 
 
 def _findings(findings: Sequence[Finding]) -> list[str]:
     parts = []
     for heading in dict.fromkeys(finding.heading for finding in findings):
         parts.append(tag("h3", heading))
-        parts += [_finding(finding) for finding in findings if finding.heading == heading]
+        parts += [finding.html() for finding in findings if finding.heading == heading]
     return parts
 
 
@@ -63,25 +54,11 @@ def findings_in_records(results: ResultSet) -> list[Finding]:
     return list({(finding.title, finding.command): finding for finding in found}.values())
 
 
-def _figures(plots: Sequence[Plot]) -> list[str]:
-    figures = [
-        f'<figure><img alt="{html.escape(plot.name)}" '
-        f'src="data:image/png;base64,{base64.b64encode(plot.png).decode()}">'
-        f"{tag('figcaption', plot.caption)}</figure>"
-        for plot in plots
-    ]
-    hint = (
-        "Lines are medians, bands their 95% intervals: across launches (the range, for up to "
-        "eight), or within the launch if there is one. A red cross marks a wrong result."
-    )
-    return [tag("p", hint, "hint"), '<div class="plots">', *figures, "</div>"]
-
-
 def _host_against_gpu(results: ResultSet) -> list[str]:
     sides = split(results, "memory")
     parts = []
     for other in sides[1:] if sides and sides[0].name == "host" else ():
-        comparison = compare_sides(sides[0], other, "memory", DEFAULT_THRESHOLD / 100)
+        comparison = compare_sides(sides[0], other, "memory", Judge(DEFAULT_THRESHOLD / 100))
         parts += [tag("h3", f"{other.name} against host"), *side_by_side(comparison)]
     return parts
 
@@ -117,19 +94,10 @@ def _grids(series: Sequence[Series], stopped: Sequence[Sequence[str]]) -> list[s
 
 
 def _description(runs: Sequence[Run]) -> list[str]:
-    def text(value: object) -> str:
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
     starts = sorted(str(run.description["started"]) for run in runs if "started" in run.description)
     facts = {"launches": [str(len(runs))], "started": starts[:1], "last launch": starts[-1:]}
-    for name in ("mpi_library", *_DESCRIBED, "text_file"):
-        values = (run.description.get(name) for run in runs)
-        facts[name.replace("_", " ")] = list(dict.fromkeys(text(v) for v in values if v))
-    rows = [
-        [tag("th", name), f"<td>{''.join(tag('div', value) for value in values)}</td>"]
-        for name, values in facts.items()
-        if values
-    ]
+    facts |= circumstances(runs)
+    rows = [[tag("th", name), lines_cell(values)] for name, values in facts.items() if values]
     return [table(rows)]
 
 
@@ -159,7 +127,7 @@ def render_page(
     parts = [
         tag("p", _headline(results)),
         section("Findings", _findings(findings)),
-        section("Latency and bandwidth", _figures(plots) if plots else []),
+        section("Latency and bandwidth", plots_as_html(plots)),
         section("Host against GPU", _host_against_gpu(results)),
         section("Validation by type and op", _grids(series, stopped)),
         section("How it was run", _description(runs)),

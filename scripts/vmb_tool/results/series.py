@@ -143,7 +143,7 @@ def varying_traits(series: Sequence[Series]) -> list[str]:
 
 
 def label(traits: dict[str, str], names: Iterable[str]) -> str:
-    bare = ("benchmark", "datatype", "op", "memory")
+    bare = ("benchmark", "datatype", "op", "memory", "side")
     return " ".join(
         traits[name] if name in bare else f"{name}={traits[name]}"
         for name in names

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from .. import errors
 from ..errors import VmbError, note
 from ..launch.cases import Described, describe_jobs
-from ..launch.jobs import Job, describe_plan, memory_options, numbered
+from ..launch.jobs import Job, describe_plan, memory_options, numbered, refuse_reserved
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
 from ..launch.outcomes import Kind, Outcome, stops_among
@@ -21,8 +21,6 @@ from ..launch.progress import Progress
 from ..launch.restarts import run_alone
 from ..launch.store import Store
 from ..results.stops import Stop, save_stops
-
-_RESERVED = ("--output", "--skip-cases", "--list-cases", "--describe", "--events")
 
 
 def _alternatives(vary: str) -> list[list[str]]:
@@ -39,9 +37,7 @@ def _alternatives(vary: str) -> list[list[str]]:
 
 
 def _combinations(programs: Sequence[Program], arguments: Namespace) -> list[Job]:
-    for word in arguments.program_options:
-        if word.split("=")[0] in _RESERVED:
-            raise VmbError(f"vmb sweep sets '{word}' itself; results go to --out")
+    refuse_reserved(arguments.program_options)
     sizes = ("-m", arguments.sizes) if arguments.sizes else ()
     jobs = []
     for program, ranks in itertools.product(programs, arguments.ranks):

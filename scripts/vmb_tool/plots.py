@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import base64
+import html
 import io
 import textwrap
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import median
 from typing import Any
 
-from ..errors import UNSUPPORTED, VmbError
-from ..results.intervals import median_interval
-from ..results.series import Series, label, varying_traits
+from .errors import UNSUPPORTED, VmbError
+from .markup import tag
+from .results.intervals import median_interval
+from .results.series import Series, label, varying_traits
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#999999")
@@ -107,3 +110,26 @@ def draw_plots(series: Sequence[Series]) -> Iterator[Plot]:
         for number, start in enumerate(range(0, min(len(curves), most), len(_COLOURS)), 1):
             image = _draw(program, curves[start : start + len(_COLOURS)], names)
             yield Plot(program if number == 1 else f"{program}-{number}", shared, image)
+
+
+def draw_overlay(caption: str, sides: Mapping[str, Series]) -> Plot | None:
+    """One case, with a curve for each side. None if neither has two sizes to join."""
+    curves = [replace(one, traits={"side": name}) for name, one in sides.items() if _sizes(one)]
+    if not any(len(_sizes(one)) > 1 for one in curves):
+        return None
+    program = curves[0].case["benchmark"]
+    return Plot(program, caption, _draw(program, curves, ["side"]))
+
+
+def plots_as_html(plots: Sequence[Plot]) -> list[str]:
+    figures = [
+        f'<figure><img alt="{html.escape(plot.name)}" '
+        f'src="data:image/png;base64,{base64.b64encode(plot.png).decode()}">'
+        f"{tag('figcaption', plot.caption)}</figure>"
+        for plot in plots
+    ]
+    hint = (
+        "Lines are medians, bands their 95% intervals: across launches (the range, for up to "
+        "eight), or within the launch if there is one. A red cross marks a wrong result."
+    )
+    return [tag("p", hint, "hint"), '<div class="plots">', *figures, "</div>"] if plots else []

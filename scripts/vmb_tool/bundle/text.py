@@ -1,0 +1,82 @@
+"""The text for a bug tracker, in Markdown."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..check.findings import Finding
+from ..results.records import read_text
+from .source import Source
+from .trial import SOURCE_FILE, Ending
+
+_MOST_LINES = 40
+_OF_THE_CHECK = ("id", "programs", "confirmed")
+
+
+@dataclass(frozen=True)
+class Proof:
+    source: Source
+    commands: Sequence[str]
+    ending: Ending
+    backtrace: str
+
+
+def _block(text: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text.strip()}\n{fence}"
+
+
+def _start_of(output: str) -> str:
+    lines = output.strip().splitlines() or ["(no output)"]
+    return "\n".join(lines[:_MOST_LINES] + ["..."] * (len(lines) > _MOST_LINES))
+
+
+def _field(path: str, pattern: str) -> str:
+    found = Path(path).is_file() and re.search(pattern, read_text(Path(path)), re.M)
+    return found[1] if found else "unknown"
+
+
+def describe_system(library: str) -> str:
+    """Of the machine on which the bundle is made."""
+    facts = {
+        "MPI library": library,
+        "system": _field("/etc/os-release", '^PRETTY_NAME="?([^"\n]*)'),
+        "kernel": f"{platform.system()} {platform.release()} {platform.machine()}",
+        "processor": _field("/proc/cpuinfo", r"^model name\s*: (.*)"),
+        "cores": os.cpu_count(),
+    }
+    return "".join(f"{name}: {value}\n" for name, value in facts.items())
+
+
+def _shown_by(proof: Proof) -> list[str]:
+    parts = [
+        f"## To reproduce\n\nSave the program at the end as `{SOURCE_FILE}`. It uses only MPI and "
+        "the C library, and ends with status 0 on a library that is right.",
+        _block("\n".join(proof.commands), "sh"),
+        f"Here it {proof.ending}:",
+        _block(_start_of(proof.ending.output)),
+    ]
+    if proof.backtrace:
+        parts += ["A backtrace, from another run of it:", _block(_start_of(proof.backtrace))]
+    return parts
+
+
+def bug_report(finding: Finding, library: str, proof: Proof | None) -> str:
+    extent = (f"{k}: {v}" for k, v in finding.details.items() if k not in _OF_THE_CHECK)
+    title = re.sub(r"[\\`*<>\[\]]", r"\\\g<0>", f"{library}: {finding.kind}: {finding.subject}")
+    parts = [
+        f"# {title}",
+        *(_shown_by(proof) if proof else ()),
+        "## Extent\n\nThe Validated MPI Benchmarks (VMB) found it, in these cases:",
+        _block("\n".join(extent)),
+        _block(finding.command, "sh"),
+        "## System",
+        _block(describe_system(library)),
+        *(("## Program", _block(proof.source.text, "c")) if proof else ()),
+    ]
+    return "\n\n".join(parts) + "\n"
