@@ -25,7 +25,7 @@ CONTROLS = ("--output", "--skip-cases", "--describe", "--commands")
 FAULTS = json.loads(os.environ.get("FAKE_FAULTS", "{}"))
 HABITS = os.environ.get("FAKE_HABITS", "").split()
 VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("UCX_FAKE")}
-SIGINT, SIGKILL = 2, 9
+SIGKILL, SIGTERM = 9, 15
 
 
 def parse(words):
@@ -153,7 +153,7 @@ class Process:
             os.kill(os.getppid(), SIGKILL)
             os._exit(1)
         if action == "interrupt-vmb":
-            os.kill(os.getppid(), SIGINT)
+            os.kill(os.getppid(), SIGTERM)  # a background job ignores SIGINT
             time.sleep(600)
         if action == "freeze":
             time.sleep(600)
