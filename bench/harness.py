@@ -103,7 +103,7 @@ MEASURES: dict[str, Callable[[Machine], Iterator[Ratio]]] = {
     "compare": planted_slowdown,
     "imb": intel_peers,
 }
-# One takes a quarter of an hour, and the other needs Intel MPI.
+# One takes up to half an hour, and the other needs Intel MPI.
 USUAL_MEASURES = [name for name in MEASURES if name not in ("compare", "imb")]
 
 
