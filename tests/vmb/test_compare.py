@@ -59,6 +59,14 @@ class CompareTest(VmbTest):
         text = self.vmb("compare", "a", "--by", "memory", status=1).stdout
         self.assertRegex(text, r"(?s)A: host\n# B: cuda.*4\.000 .*passed/failed +NOW FAILS")
 
+    def test_by_memory_sets_a_gpus_created_window_against_the_hosts_allocated_one(self):
+        self.write_launches("a/host", [1.0], window="allocate")
+        self.write_launches("a/dynamic", [1.0], window="dynamic")
+        self.write_launches("a/gpu", [4.0], window="create", memory="cuda", validation="failed")
+        text = self.vmb("compare", "a", "--by", "memory", status=1).stdout
+        self.assertRegex(text, r"(?s)window=allocate / create.*passed/failed +NOW FAILS")
+        self.assertIn("1 rows: ", text)
+
     def test_by_memory_sets_each_way_of_checking_against_the_host(self):
         def launch(name, staging, sizes=(8,), **fields):
             results = [{"latency_us": 2, "size": size, **fields} for size in sizes]

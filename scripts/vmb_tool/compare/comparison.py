@@ -107,7 +107,8 @@ def _new_stops(base: Side, other: Side, ignored: str | None) -> list[Stop]:
 
 def _table(a: Series, b: Series, other: Side, ignored: str | None, judge: Judge) -> Table:
     traits = {**a.traits, **b.traits}
-    for name in (a.traits.keys() & b.traits.keys()) - a.case.keys() - {ignored}:
+    alike = a.case.keys() - {"window"}
+    for name in (a.traits.keys() & b.traits.keys()) - alike - {ignored}:
         if a.traits[name] != b.traits[name]:
             traits[name] = f"{a.traits[name]} / {b.traits[name]}"
     is_fair = not differ_in_checking(a, b, ignored)

@@ -31,11 +31,17 @@ def _fits_text(a: Series, b: Series, ignored: str | None) -> bool:
     return ops == {"MPI_SUM"} and is_timed_alike and agree(a.case, b.case, ignored)
 
 
+def _counterparts(b: Series, ignored: str | None) -> list[Mapping[str, str]]:
+    """MPI_Win_allocate gives no GPU memory, so a GPU's window is created in its place."""
+    stands_in = ignored == "memory" and b.case.get("window") == "create"
+    return [b.case, {**b.case, "window": "allocate"}] if stands_in else [b.case]
+
+
 def _candidates(
     base: Sequence[Series], other: Sequence[Series], ignored: str | None
 ) -> Iterator[tuple[Series, list[Series]]]:
-    def identity(one: Series) -> frozenset[tuple[str, str]]:
-        return frozenset(item for item in one.case.items() if item[0] != ignored)
+    def identity(case: Mapping[str, str]) -> frozenset[tuple[str, str]]:
+        return frozenset(item for item in case.items() if item[0] != ignored)
 
     def program(one: Series) -> str:
         return "" if ignored == "benchmark" else one.case["benchmark"]
@@ -44,10 +50,11 @@ def _candidates(
     texts: dict[str, list[Series]] = defaultdict(list)
     everything: dict[str, list[Series]] = defaultdict(list)
     for a in base:
-        (texts[program(a)] if a.from_text else recorded[identity(a)]).append(a)
+        (texts[program(a)] if a.from_text else recorded[identity(a.case)]).append(a)
         everything[program(a)].append(a)
     for b in other:
-        exact, loose = ([], everything) if b.from_text else (recorded[identity(b)], texts)
+        cases, loose = ([], everything) if b.from_text else (_counterparts(b, ignored), texts)
+        exact = (a for case in cases for a in recorded[identity(case)])
         fitting = (*exact, *(a for a in loose[program(b)] if _fits_text(a, b, ignored)))
         yield b, [a for a in fitting if not a.rows.keys().isdisjoint(b.rows)]
 
