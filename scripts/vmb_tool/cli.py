@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import shlex
@@ -120,6 +121,7 @@ def main(words: list[str], roots: Sequence[Path]) -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
+    gc.set_threshold(100_000)  # records live to the end, so searching them for cycles is wasted
     arguments = _parse(words, roots)
     try:
         status: int = arguments.handler(arguments)
