@@ -1,5 +1,6 @@
 """vmb with the real programs of the build tree in $VMB_BUILD, and with the fault library."""
 
+import csv
 import os
 import shlex
 import subprocess
@@ -53,6 +54,19 @@ class ProgramsTest(RealProgramTest):
             subprocess.run(command, cwd=self.folder, env=os.environ | LOCAL_MPI, check=True)
         text = self.vmb("compare", "a.jsonl", "b.csv").stdout
         self.assertEqual(text.count("passed/passed"), 3)
+
+        with (self.folder / "b.csv").open(newline="") as file:
+            rows = list(csv.reader(file))
+
+        def compare_as_saved(separator, status):
+            with (self.folder / "b.csv").open("w", newline="") as file:
+                csv.writer(file, delimiter=separator).writerows([[*r[::-1], ""] for r in rows])
+            return self.vmb("compare", "a.jsonl", "b.csv", status=status)
+
+        for separator in ",;\t":
+            self.assertEqual(compare_as_saved(separator, 0).stdout, text)
+        rows[2][rows[0].index("bandwidth_mb_s")] = "1,5"
+        self.assertIn("'bandwidth_mb_s' cannot hold '1,5'", compare_as_saved(";", 2).stderr)
 
     def test_the_programs_name_their_tuning_variables(self):
         words = ("sweep", "latency", "-m", "1:1", "--", "-i", "2", "-x", "0")

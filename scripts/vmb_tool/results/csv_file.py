@@ -11,31 +11,44 @@ from pathlib import Path
 
 from .records import Record, RecordFile, assemble
 
-_HEADING = re.compile(r'"?record"?,"?benchmark"?,')
+_KEY_COLUMNS = {"record", "benchmark", "details"}
 _TEXT_COLUMNS = ("record", "benchmark", "datatype", "op", "memory", "validation", "message")
 _GUARD = re.compile(r"^'(?=[-=+@\t\r])")
 
 
+def _separator(text: str) -> str | None:
+    """Spreadsheets save with any of these, depending on the locale."""
+    heading = text.partition("\n")[0].replace('"', "").strip()
+    return next((mark for mark in ",;\t" if _KEY_COLUMNS.issubset(heading.split(mark))), None)
+
+
 def holds_records(text: str) -> bool:
-    return bool(_HEADING.match(text))
+    return _separator(text) is not None
+
+
+def _value(name: str, cell: str) -> object:
+    if name in _TEXT_COLUMNS:
+        return _GUARD.sub("", cell)
+    try:
+        return json.loads(cell)
+    except ValueError as error:
+        raise ValueError(f"the column {name!r} cannot hold {cell[:40]!r}") from error
 
 
 def parse_csv_records(text: str, source: Path) -> RecordFile:
     csv.field_size_limit(len(text))  # a `run` record names the host of every rank
-    reader = csv.reader(io.StringIO(text))
+    reader = csv.reader(io.StringIO(text), delimiter=_separator(text) or ",")
     columns = next(reader)
 
     def decode(cells: list[str]) -> Record:
         named = dict(zip(columns, cells))
-        record = json.loads(named.pop("details", ""))
+        record = _value("details", named.pop("details", ""))
         if not isinstance(record, dict):
             raise ValueError("its details are not an object")
-        for name, cell in named.items():
-            if cell:
-                record[name] = _GUARD.sub("", cell) if name in _TEXT_COLUMNS else json.loads(cell)
-        return record
+        return record | {name: _value(name, cell) for name, cell in named.items() if cell}
 
-    lines = [(reader.line_num, cells) for cells in reader if any(cells) and cells != columns]
+    filled = (cells for cells in reader if "".join(cells).strip())
+    lines = [(reader.line_num, cells) for cells in filled if cells != columns]
     return assemble(lines, decode, "CSV records", source)
 
 
