@@ -67,6 +67,14 @@ class CompareTest(VmbTest):
         self.assertRegex(text, r"(?s)window=allocate / create.*passed/failed +NOW FAILS")
         self.assertIn("1 rows: ", text)
 
+    def test_by_memory_prefers_the_hosts_created_window(self):
+        self.write_launches("a/allocated", [1.0], window="allocate")
+        self.write_launches("a/created", [1.0], window="create", validation="failed")
+        self.write_launches("a/gpu", [1.0], window="create", memory="cuda", validation="failed")
+        text = self.vmb("compare", "a", "--by", "memory").stdout
+        self.assertIn("failed/failed", text)
+        self.assertIn("1 rows: ", text)
+
     def test_by_memory_sets_each_way_of_checking_against_the_host(self):
         def launch(name, staging, sizes=(8,), **fields):
             results = [{"latency_us": 2, "size": size, **fields} for size in sizes]

@@ -31,12 +31,6 @@ def _fits_text(a: Series, b: Series, ignored: str | None) -> bool:
     return ops == {"MPI_SUM"} and is_timed_alike and agree(a.case, b.case, ignored)
 
 
-def _counterparts(b: Series, ignored: str | None) -> list[Mapping[str, str]]:
-    """MPI_Win_allocate gives no GPU memory, so a GPU's window is created in its place."""
-    stands_in = ignored == "memory" and b.case.get("window") == "create"
-    return [b.case, {**b.case, "window": "allocate"}] if stands_in else [b.case]
-
-
 def _candidates(
     base: Sequence[Series], other: Sequence[Series], ignored: str | None
 ) -> Iterator[tuple[Series, list[Series]]]:
@@ -49,12 +43,19 @@ def _candidates(
     recorded: dict[frozenset[tuple[str, str]], list[Series]] = defaultdict(list)
     texts: dict[str, list[Series]] = defaultdict(list)
     everything: dict[str, list[Series]] = defaultdict(list)
+
+    def same_case(b: Series) -> list[Series]:
+        """MPI_Win_allocate gives no GPU memory, so a GPU's window is created in its place."""
+        found = recorded[identity(b.case)]
+        if not found and ignored == "memory" and b.case.get("window") == "create":
+            return recorded[identity({**b.case, "window": "allocate"})]
+        return found
+
     for a in base:
         (texts[program(a)] if a.from_text else recorded[identity(a.case)]).append(a)
         everything[program(a)].append(a)
     for b in other:
-        cases, loose = ([], everything) if b.from_text else (_counterparts(b, ignored), texts)
-        exact = (a for case in cases for a in recorded[identity(case)])
+        exact, loose = ([], everything) if b.from_text else (same_case(b), texts)
         fitting = (*exact, *(a for a in loose[program(b)] if _fits_text(a, b, ignored)))
         yield b, [a for a in fitting if not a.rows.keys().isdisjoint(b.rows)]
 
