@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ..results.circumstances import differences
 from ..results.series import FAILING, Series, case_traits, label
 from ..results.stops import Stop
-from .pairing import Pair, agree, differ_in_checking, pair_series
+from .pairing import Pair, agree, differ_in_checking, pair_series, same_value
 from .rows import Judge, Row, compare_size
 from .sides import Side
 
@@ -107,9 +107,8 @@ def _new_stops(base: Side, other: Side, ignored: str | None) -> list[Stop]:
 
 def _table(a: Series, b: Series, other: Side, ignored: str | None, judge: Judge) -> Table:
     traits = {**a.traits, **b.traits}
-    alike = a.case.keys() - {"window"}
-    for name in (a.traits.keys() & b.traits.keys()) - alike - {ignored}:
-        if a.traits[name] != b.traits[name]:
+    for name in (a.traits.keys() & b.traits.keys()) - {ignored}:
+        if not same_value(a.traits[name], b.traits[name]):
             traits[name] = f"{a.traits[name]} / {b.traits[name]}"
     is_fair = not differ_in_checking(a, b, ignored)
     sizes = sorted(a.rows.keys() & b.rows.keys())

@@ -13,10 +13,13 @@ Pair = tuple[Series, Series]
 _SAME_VALUE = {"MPI_SIGNED_CHAR": "MPI_CHAR"}
 
 
+def same_value(x: str, y: str) -> bool:
+    return _SAME_VALUE.get(x, x) == _SAME_VALUE.get(y, y)
+
+
 def agree(a: Mapping[str, str], b: Mapping[str, str], ignored: str | None) -> bool:
     """In the traits that both state."""
-    values = ((a[name], b[name]) for name in a.keys() & b.keys() if name != ignored)
-    return all(_SAME_VALUE.get(x, x) == _SAME_VALUE.get(y, y) for x, y in values)
+    return all(same_value(a[name], b[name]) for name in a.keys() & b.keys() if name != ignored)
 
 
 def differ_in_checking(a: Series, b: Series, ignored: str | None) -> bool:

@@ -16,14 +16,14 @@ _TEXT_COLUMNS = ("record", "benchmark", "datatype", "op", "memory", "validation"
 _GUARD = re.compile(r"^'(?=[-=+@\t\r])")
 
 
-def _separator(text: str) -> str | None:
+def _separator(text: str) -> str:
     """Spreadsheets save with any of these, depending on the locale."""
     heading = text.partition("\n")[0].replace('"', "").strip()
-    return next((mark for mark in ",;\t" if _KEY_COLUMNS.issubset(heading.split(mark))), None)
+    return next((mark for mark in ",;\t" if _KEY_COLUMNS.issubset(heading.split(mark))), "")
 
 
 def holds_records(text: str) -> bool:
-    return _separator(text) is not None
+    return bool(_separator(text))
 
 
 def _value(name: str, cell: str) -> object:
@@ -37,7 +37,7 @@ def _value(name: str, cell: str) -> object:
 
 def parse_csv_records(text: str, source: Path) -> RecordFile:
     csv.field_size_limit(len(text))  # a `run` record names the host of every rank
-    reader = csv.reader(io.StringIO(text), delimiter=_separator(text) or ",")
+    reader = csv.reader(io.StringIO(text), delimiter=_separator(text))
     columns = next(reader)
 
     def decode(cells: list[str]) -> Record:
