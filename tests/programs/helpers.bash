@@ -14,6 +14,11 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
+# Shown if the test failed. The output of earlier launches would bury the cause.
+teardown() {
+    cat "$BATS_TEST_TMPDIR.last-launch" 2>/dev/null || true
+}
+
 program_path() {
     local path
     for path in "$BUILD"/c/mpi/*/"$1"; do echo "$path"; done
@@ -29,7 +34,8 @@ launch() {
     # shellcheck disable=SC2086 # MPIEXEC may carry options
     run --separate-stderr timeout -k 5 "${LAUNCH_SECONDS:-120}" $MPIEXEC -n "$ranks" \
         "${wrapper[@]}" "$(program_path "$program")" "$@" </dev/null
-    printf 'status %s\n%s\n%s\n' "$status" "$(head -n 40 <<<"$output")" "$(head -n 20 <<<"$stderr")"
+    printf 'status %s\n%s\n%s\n' "$status" "$(head -n 40 <<<"$output")" "$(head -n 20 <<<"$stderr")" \
+        >"$BATS_TEST_TMPDIR.last-launch"
 }
 
 # launch_with_fault FAULT RANKS PROGRAM ARGUMENT...: see tests/faults/fault.h for FAULT.

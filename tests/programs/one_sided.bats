@@ -29,7 +29,7 @@ check_program() {
 }
 
 @test "every legal op and type validates" {
-    local pair every=(osu_get_acc_latency -w allocate -T every --counts "16,1040" -i 3 -x 1)
+    local pair op every=(osu_get_acc_latency -w allocate -T every --counts "16,1040" -i 3 -x 1)
     expect_valid 2 "${every[@]}" --op sum,prod,max,min,land,lor,lxor,band,bor,bxor
     [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 225 ]
     # The ops that take pairs, apart: those types come last, and one library dies in them.
@@ -39,8 +39,11 @@ check_program() {
         [ "$(results 'map([.datatype, .op]) | unique | length')" -eq 84 ]
     expect_valid 2 osu_get_acc_latency -T all,unsigned,int64_t,c_bool,c_float_complex,2int --op all \
         --counts 1,16,1040 -i 3 -x 1
-    for pair in double_int short_int; do # apart, or a crash in one would hide the other
-        expect_valid 2 osu_get_acc_latency -T "$pair" --op all --counts 1,16 -i 3 --timeout 3
+    # Apart: one library damages its heap in these, and a later case could then fail in any way.
+    for pair in double_int short_int; do
+        for op in maxloc minloc replace,no_op; do
+            expect_valid 2 osu_get_acc_latency -T "$pair" --op "$op" --counts 1,16 -i 3 --timeout 3
+        done
     done
     expect_valid 2 osu_cas_latency -T every -w create -i 3
     expect_valid 2 osu_put_latency -T every --counts 16,80 -i 3
