@@ -20,8 +20,8 @@ libvmb_a_SOURCES += \
 	failure/signals.c
 libvmb_a_SOURCES += \
 	mpi/comm.c mpi/comm.h mpi/derived_type.c mpi/gpu_support.c \
-	mpi/gpu_support.h mpi/handles.c mpi/handles.h mpi/job.c mpi/job.h mpi/message.c \
-	mpi/message.h
+	mpi/gpu_support.h mpi/handles.c mpi/handles.h mpi/info.c mpi/info.h mpi/job.c mpi/job.h \
+	mpi/message.c mpi/message.h
 libvmb_a_SOURCES += \
 	options/case.c options/case.h options/derived.c options/derived.h options/describe.c \
 	options/parser.c options/parser.h options/settings.c options/settings.h options/sweep.c \

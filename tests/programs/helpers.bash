@@ -14,9 +14,13 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# Shown if the test failed. The output of earlier launches would bury the cause.
-teardown() {
+# Bats prints it if the test failed. The output of earlier launches would bury the cause.
+show_last_launch() {
     cat "$BATS_TEST_TMPDIR.last-launch" 2>/dev/null || true
+}
+
+teardown() {
+    show_last_launch
 }
 
 program_path() {

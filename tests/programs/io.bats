@@ -9,6 +9,7 @@ QUERIES=get_size,set_size,seek_set,seek_cur,seek_end,large_extent,large_block,co
 FEW=(-i 2 -x 0)
 
 teardown() {
+    show_last_launch
     [ -z "$(find . -name '*vmb-io-*')" ]
 }
 

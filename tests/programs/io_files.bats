@@ -5,6 +5,7 @@
 load helpers
 
 teardown() {
+    show_last_launch
     [ -z "$(find . -name '*vmb-io-*')" ]
 }
 

@@ -59,12 +59,16 @@ def _early_end(run: Run, status: int, output: str) -> Outcome | None:
     return _outcome(run, fields, "crash", f"status {status}")
 
 
+def _lines(folder: Path, prefix: str) -> list[Expectation]:
+    paths = sorted(folder.glob(f"{prefix}*.txt"))
+    return [line for path in paths for line in read_expectations(path)]
+
+
 def _expectations(folder: Path, run: Run) -> tuple[list[Expectation], list[Expectation]]:
     """Those that must happen, and those that may."""
     over_tcp = run.description["environment"].get("OMPI_MCA_osc") == "pt2pt"
-    names = ("always.txt", "osc-pt2pt.txt" if over_tcp else "osc-default.txt")
-    certain = [line for name in names for line in read_expectations(folder / name)]
-    return certain, read_expectations(folder / "sometimes.txt")
+    of_component = read_expectations(folder / ("osc-pt2pt.txt" if over_tcp else "osc-default.txt"))
+    return [*_lines(folder, "always"), *of_component], _lines(folder, "sometimes")
 
 
 def _against_expectations(outcomes: list[Outcome], folder: Path, run: Run) -> Iterator[str]:

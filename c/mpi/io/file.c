@@ -135,7 +135,7 @@ void io_file_sync(struct io_file *file)
 }
 
 /* MPI drops a hint that it does not know, such as a mistyped one, without a word. */
-static void warn_of_dropped_hints(const struct io_file *file, const struct io_hints *hints)
+static void warn_of_dropped_hints(const struct io_file *file, const struct vmb_info *hints)
 {
     MPI_Info in_use = MPI_INFO_NULL;
     if (hints->keys.count == 0 || MPI_File_get_info(file->handle, &in_use) != MPI_SUCCESS)
@@ -151,14 +151,10 @@ static void warn_of_dropped_hints(const struct io_file *file, const struct io_hi
     MPI_Info_free(&in_use);
 }
 
-static void open_with_hints(struct io_file *file, const struct io_hints *hints)
+static void open_with_hints(struct io_file *file, const struct vmb_info *hints)
 {
     const char *path = file->shared->scratch.path;
-    MPI_Info info = MPI_INFO_NULL;
-    if (hints->keys.count > 0)
-        MPI_Info_create(&info);
-    for (size_t i = 0; i < hints->keys.count; i++)
-        MPI_Info_set(info, hints->keys.word[i], hints->values.word[i]);
+    MPI_Info info = vmb_info_handle(hints);
     vmb_activity_call("MPI_File_open");
     const int code =
         MPI_File_open(file->context->comm->tested, path, MPI_MODE_RDWR, info, &file->handle);
@@ -168,8 +164,7 @@ static void open_with_hints(struct io_file *file, const struct io_hints *hints)
                  strchr(path, ':') ? "; MPI may take what precedes a ':' for a kind of file "
                                      "system, so start the program in that folder without --dir"
                                    : "");
-    if (info != MPI_INFO_NULL)
-        MPI_Info_free(&info);
+    vmb_info_release(&info);
 }
 
 struct io_file io_file_of(struct io_shared *shared, const struct vmb_context *context)
@@ -187,7 +182,7 @@ struct io_posix io_file_visit(const struct io_file *file)
 bool io_file_open(struct io_file *file, uint64_t size)
 {
     const struct vmb_context *context = file->context;
-    const struct io_hints *hints = &file->shared->settings.hints;
+    const struct vmb_info *hints = &file->shared->settings.hints;
     if (context->comm->rank == 0) {
         struct io_posix posix = io_file_visit(file);
         io_posix_resize(&posix, 0);

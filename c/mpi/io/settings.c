@@ -113,21 +113,6 @@ static bool read_block(const char *text, void *field, struct vmb_error *error)
             vmb_fail(error, VMB_USAGE, "'%s' is not a size from 1 to 1G", text));
 }
 
-static bool read_hint(const char *text, void *field, struct vmb_error *error)
-{
-    struct io_hints *hints = field;
-    const size_t before = strcspn(text, "=");
-    const char *after = text + before + (text[before] == '=');
-    const size_t key = strlen(vmb_words_add(&hints->keys, text, before));
-    const size_t value = strlen(vmb_words_add(&hints->values, after, strlen(after)));
-    if (key == 0 || value == 0 || strpbrk(text, "\r\n"))
-        return vmb_fail(error, VMB_USAGE, "'%s' is not KEY=VALUE on one line", text);
-    return (key < MPI_MAX_INFO_KEY && value < MPI_MAX_INFO_VAL) ||
-           vmb_fail(error, VMB_USAGE,
-                    "'%.200s' is too long: this MPI takes keys below %d and values below %d bytes",
-                    text, MPI_MAX_INFO_KEY, MPI_MAX_INFO_VAL);
-}
-
 #define AT(member) offsetof(struct io_settings, member)
 
 const struct vmb_option io_options[] = {
@@ -154,7 +139,7 @@ const struct vmb_option io_options[] = {
     {0, "queries", VMB_ATTACHED, "LIST", NULL, read_queries, AT(queries), IO_SWEEPS_OFFSETS,
      "Also check what the library reports: get_size, set_size, seek_set, seek_cur, seek_end, "
      "large_extent, large_block, count, count_collective, count_nonblocking. Bare, all of them."},
-    {0, "hint", VMB_REPEATABLE, "KEY=VALUE", NULL, read_hint, AT(hints), 0,
+    {0, "hint", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), 0,
      "A hint for MPI_File_open. May be repeated."},
     {0, "sync", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(sync), 0,
      "Time MPI_File_sync too: after a write, before a read."},
@@ -168,6 +153,5 @@ const struct vmb_option io_options[] = {
 void io_settings_free(struct io_settings *settings)
 {
     free(settings->offsets.size);
-    vmb_words_free(&settings->hints.keys);
-    vmb_words_free(&settings->hints.values);
+    vmb_info_free(&settings->hints);
 }

@@ -1,6 +1,7 @@
 /* The options of the MPI-IO programs. */
 #pragma once
 
+#include "mpi/info.h"
 #include "options/case.h"
 #include "options/settings.h"
 
@@ -43,16 +44,12 @@ extern const char *const io_access_names[], *const io_mode_names[], *const io_la
 extern const struct vmb_dimension io_access_dimension, io_mode_dimension, io_layout_dimension,
     io_etype_dimension;
 
-struct io_hints {
-    struct vmb_words keys, values;
-};
-
 struct io_settings {
     uint64_t offset;
     struct vmb_size_list offsets;
     unsigned accesses, modes, layouts, etypes, queries; /* a bit for each that was chosen */
     uint64_t block;
-    struct io_hints hints;
+    struct vmb_info hints;
     const char *folder;
     bool sync, keep, dense;
 };

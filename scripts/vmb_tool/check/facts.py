@@ -12,7 +12,9 @@ Facts = Mapping[str, str]  # of one case: a field's name and its text, "-" if it
 FIELDS = (
     *("library", "kind", "program", "op", "type", "size", "ranks", "memory", "window", "sync"),
     *("ddt", "form", "in_place", "root", "uneven", "topology", "user_op", "pairs", "window_size"),
-    *("offset", "access", "mode", "layout", "etype", "check"),
+    *("offset", "access", "mode", "layout", "etype", "check", "representation", "info", "requests"),
+    *("disp_unit", "target_disp", "ddt_on", "empty_ranks", "comm", "buffer_offset", "buffers"),
+    *("in_flight", "threads"),
 )
 
 
