@@ -7,7 +7,7 @@ FEW=(-m "8,4100" -i 2 -x 0 -W 2 --rounds 2)
 
 # with_links VARIABLE=VALUE...: see tests/faults/links.c.
 with_links() {
-    wrapper=(env "LD_PRELOAD=$BUILD/tests/faults/libvmb_link_faults.so" "$@")
+    wrapper=(env "$(preloading libvmb_link_faults.so)" "$@")
 }
 
 # stages FILTER: runs jq over the stages of the largest size, each as a list of "FROM:TO".

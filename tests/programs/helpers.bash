@@ -30,6 +30,11 @@ program_path() {
     done
 }
 
+# preloading LIBRARY: an argument of env that adds a library of tests/faults/ to those preloaded.
+preloading() {
+    echo "LD_PRELOAD=$BUILD/tests/faults/$1${LD_PRELOAD:+:$LD_PRELOAD}"
+}
+
 # launch RANKS PROGRAM ARGUMENT...: sets status, output, lines and stderr.
 # The array `wrapper`, if set, goes between the launcher and the program.
 launch() {
@@ -46,7 +51,7 @@ launch() {
 
 # launch_with_fault FAULT RANKS PROGRAM ARGUMENT...: see tests/faults/fault.h for FAULT.
 launch_with_fault() {
-    local wrapper=("${wrapper[@]}" env "VMB_FAULT=$1" "LD_PRELOAD=$BUILD/tests/faults/${fault_library:-libvmb_faults.so}")
+    local wrapper=("${wrapper[@]}" env "VMB_FAULT=$1" "$(preloading "${fault_library:-libvmb_faults.so}")")
     shift
     launch "$@"
     [[ $stderr == *"fault struck"* ]]

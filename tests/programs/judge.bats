@@ -7,7 +7,7 @@ PUT=(2 osu_put_latency -w create -T int -m 64:64 -i 2 -x 0)
 
 # plant FAULT: it strikes in the launches that follow.
 plant() {
-    wrapper=(env "VMB_FAULT=$1" "LD_PRELOAD=$BUILD/tests/faults/libvmb_faults.so")
+    wrapper=(env "VMB_FAULT=$1" "$(preloading libvmb_faults.so)")
 }
 
 # expecting FILE LINE: LINE is the only expected failure.

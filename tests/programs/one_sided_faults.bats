@@ -11,7 +11,7 @@ caught() {
 }
 
 @test "a run under the fault library passes while no fault strikes" {
-    wrapper=(env "LD_PRELOAD=$BUILD/tests/faults/libvmb_faults.so" "VMB_FAULT=corrupt,at=999999")
+    wrapper=(env "$(preloading libvmb_faults.so)" "VMB_FAULT=corrupt,at=999999")
     for program in put_bw get_bw acc_latency get_acc_latency fop_latency cas_latency; do
         launch 2 "osu_$program" -c -T int -m 64:64 -i 5 -w create
         [ "$status" -eq 0 ]

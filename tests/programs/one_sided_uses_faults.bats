@@ -7,7 +7,7 @@ SMALL=(-c -T int -m 64:64 "${FEW[@]}")
 
 # missed FAULT PROGRAM ARGUMENT...
 missed() {
-    local wrapper=(env "VMB_FAULT=$1" "LD_PRELOAD=$BUILD/tests/faults/libvmb_faults.so")
+    local wrapper=(env "VMB_FAULT=$1" "$(preloading libvmb_faults.so)")
     launch 2 "osu_$2" "${SMALL[@]}" "${@:3}"
     [[ $status -eq 0 && $output == *passed* ]]
 }

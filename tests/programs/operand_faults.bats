@@ -13,7 +13,7 @@ fails_every_row() {
     done >commands
     # shellcheck disable=SC2086 # MPIEXEC may carry options
     run timeout -k 5 300 $MPIEXEC -n 32 env "VMB_FAULT=$1" \
-        "LD_PRELOAD=$BUILD/tests/faults/libvmb_faults.so" "$BUILD/c/runner/vmb_runner" \
+        "$(preloading libvmb_faults.so)" "$BUILD/c/runner/vmb_runner" \
         --commands commands </dev/null
     [ "$status" -eq 1 ]
     for program in "${programs[@]}"; do

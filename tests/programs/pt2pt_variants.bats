@@ -9,7 +9,7 @@ FEW=(-m "8,70000" -i 3 -x 1)
 # on_nodes_of RANKS: later launches see nodes of that many ranks. The last node is the hub.
 on_nodes_of() {
     fault_library=libvmb_use_faults.so
-    wrapper=(env "VMB_RANKS_PER_NODE=$1" "LD_PRELOAD=$BUILD/tests/faults/$fault_library")
+    wrapper=(env "VMB_RANKS_PER_NODE=$1" "$(preloading "$fault_library")")
 }
 
 @test "osu_latency_mt has OMB's heading, and checks any two numbers of threads" {

@@ -123,12 +123,16 @@ def rule(action, least=None, **fields):
     return {"action": action, "fields": fields, "least": least or {}}
 
 
+def preloads(library="libvmb_faults.so"):
+    """A value of LD_PRELOAD that adds a library of tests/faults/ to those preloaded."""
+    return f"{BUILD}/tests/faults/{library}:{os.environ.get('LD_PRELOAD', '')}"
+
+
 @unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
 class RealProgramTest(VmbTest):
     def launch(self, command, *words, fault=None, status=0, **variables):
         launcher = os.environ.get("MPIEXEC", "mpiexec") + " -n {ranks}"
         if fault:
-            preload = f"LD_PRELOAD={BUILD}/tests/faults/libvmb_faults.so"
-            launcher += " " + shlex.join(["env", preload, f"VMB_FAULT={fault}"])
+            launcher += " " + shlex.join(["env", f"LD_PRELOAD={preloads()}", f"VMB_FAULT={fault}"])
         common = ("--programs", BUILD, "--launcher", launcher, "--out", "out")
         return self.vmb(command, *common, *words, status=status, **LOCAL_MPI, **variables)

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import BUILD, HERE, LOCAL_MPI, RealProgramTest
+from support import HERE, LOCAL_MPI, RealProgramTest, preloads
 from vmb_tool.bundle.generated import generate
 from vmb_tool.bundle.installed import reproducers_for
 from vmb_tool.bundle.trial import Trials
@@ -17,7 +17,7 @@ from vmb_tool.launch.launcher import choose_launcher
 CASE = {"benchmark": "osu_allreduce", "op": "MPI_MAX", "datatype": "MPI_INT", "size": 16}
 CASE |= {"memory": "host", "ranks": 2}
 MPIEXEC = os.environ.get("MPIEXEC", "mpiexec") + " -n {ranks}"
-PRELOAD = f"LD_PRELOAD={BUILD}/tests/faults/libvmb_faults.so"
+PRELOAD = f"LD_PRELOAD={preloads()}"
 
 
 class BundleTest(RealProgramTest):

@@ -5,7 +5,7 @@ import os
 import random
 import unittest
 
-from support import BUILD, LOCAL_MPI, VmbTest
+from support import BUILD, LOCAL_MPI, VmbTest, preloads
 from vmb_tool.links.diagnosis import diagnose
 from vmb_tool.links.retest import confirmed
 from vmb_tool.links.survey import Survey
@@ -153,7 +153,7 @@ class LaunchTest(VmbTest):
     def links(self, *words, planted="", status=1, out="out"):
         launcher = (
             f"{os.environ.get('MPIEXEC', 'mpiexec')} -n {{ranks}} env VMB_RANKS_PER_NODE=1 "
-            f"LD_PRELOAD={BUILD}/tests/faults/libvmb_link_faults.so VMB_LINK_DELAY=10000 {planted}"
+            f"LD_PRELOAD={preloads('libvmb_link_faults.so')} VMB_LINK_DELAY=10000 {planted}"
         )
         return self.vmb(
             *("links", "--programs", BUILD, "--launcher", launcher, "--ranks", "4", "--out", out),

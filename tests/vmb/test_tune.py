@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import unittest
 
-from support import BUILD, LOCAL_MPI, VmbTest
+from support import BUILD, LOCAL_MPI, VmbTest, preloads
 from vmb_tool.algorithms.libraries import family_of
 from vmb_tool.algorithms.offer import Algorithm
 from vmb_tool.tune.rules import FORMS, Rule
@@ -46,7 +46,7 @@ class LibraryTest(VmbTest):
 
     def wrapper(self, script, *variables):
         self.write("wrapper", script).chmod(0o755)
-        faults = f"FAULTS={BUILD}/tests/faults/libvmb_faults.so"
+        faults = f"FAULTS={preloads()}"
         return shlex.join(["env", faults, *variables, "./wrapper"])
 
     def offered(self, program):
