@@ -71,7 +71,9 @@ hosts_in() {
 
 @test "vmb check through srun finds nothing that it does not find on one host" {
     for node in "${NODES[@]}"; do set_speed "$node" 100gbit; done
-    MPIR_CVAR_NOLOCAL=1 run submit --nodes=1 --ntasks=4 --wrap 'vmb check --out one-host'
+    # MPICH has faults of its own in shared memory and on the network. Two cliques use both.
+    MPIR_CVAR_NUM_CLIQUES=2 MPIR_CVAR_CLIQUES_BY_BLOCK=1 \
+        run submit --nodes=1 --ntasks=4 --wrap 'vmb check --out one-host'
     [ "$status" -le 1 ]
     VMB_MEMORY=host run submit "$JOBS/gpu-check.slurm"
     [ "$status" -le 1 ]

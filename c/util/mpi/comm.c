@@ -27,8 +27,11 @@ void vmb_comm_wait_at(const struct vmb_comm *comm, int waiter)
     const int tag = 32767; /* the largest that every library has, and no other user of `harness` */
     if (comm->rank != waiter)
         PMPI_Send(NULL, 0, MPI_BYTE, waiter, tag, comm->harness);
-    for (int i = 1; comm->rank == waiter && i < comm->ranks; i++)
-        PMPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, tag, comm->harness, MPI_STATUS_IGNORE);
+    /* By name: between hosts, MPICH 5 can lose a message to a receive from MPI_ANY_SOURCE. */
+    for (int sender = 0; comm->rank == waiter && sender < comm->ranks; sender++) {
+        if (sender != waiter)
+            PMPI_Recv(NULL, 0, MPI_BYTE, sender, tag, comm->harness, MPI_STATUS_IGNORE);
+    }
 }
 
 #define AGREEMENT_TAG 32766
