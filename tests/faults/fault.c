@@ -51,15 +51,15 @@ static void read_plan(void)
         plan.kind[0] = '\0';
 }
 
-/* Leaves a little, since MVAPICH dies if it cannot set up a collective on its first use. */
-static void cap_memory(void)
+/* Leaves some, since MPICH and MVAPICH crash if they cannot set up their buffers on first use. */
+static void cap_memory(rlim_t mib_left)
 {
     char pages[32] = "";
     FILE *statm = fopen("/proc/self/statm", "r");
     if (!statm || !fgets(pages, sizeof pages, statm))
         abort();
     fclose(statm);
-    const rlim_t limit = strtoul(pages, NULL, 10) * (rlim_t)getpagesize() + (1 << 20);
+    const rlim_t limit = strtoul(pages, NULL, 10) * (rlim_t)getpagesize() + (mib_left << 20);
     setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
 }
 
@@ -88,7 +88,7 @@ struct fault fault_begin(const char *call)
     if (fault_is(fault, "stop"))
         raise(SIGSTOP);
     if (fault_is(fault, "cap-memory") || fault_is(fault, "starve"))
-        cap_memory();
+        cap_memory(fault.amount > 0 ? (rlim_t)fault.amount : 1);
     if (fault_is(fault, "delay"))
         usleep((useconds_t)fault.amount);
     while (fault_is(fault, "hang"))

@@ -51,7 +51,7 @@ END
 }
 
 @test "a window that no longer fits is status 3" {
-    interrupt cap-memory,call=MPI_Put,rank=0,at=15 osu_put_latency -c -m 16,32,256M -s fence
+    interrupt cap-memory,call=MPI_Put,rank=0,at=15,amount=64 osu_put_latency -c -m 16,32,256M -s fence
     [ "$status" -eq 3 ]
     [[ $stderr == *"out of memory in this process"*"size 268435456"* ]]
 }
