@@ -1,7 +1,9 @@
-TESTS = test_alternation.py test_bundle.py test_digest.py \
-	test_check.py test_combinations.py test_compare.py test_confirm.py test_early_ends.py \
-	test_judgements.py test_links.py test_omb_logs.py test_programs.py test_progress.py test_report.py test_setups.py \
-	test_sharing.py test_soak.py test_supervision.py test_sweep.py test_tune.py
+# The slowest first, so that a parallel run does not end on one of them.
+TESTS = test_tune.py test_programs.py test_combinations.py
+TESTS += test_alternation.py test_bundle.py test_check.py test_compare.py test_confirm.py
+TESTS += test_digest.py test_early_ends.py test_judgements.py test_links.py test_omb_logs.py
+TESTS += test_progress.py test_report.py test_setups.py test_sharing.py test_soak.py
+TESTS += test_supervision.py test_sweep.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(srcdir)/run-test
 AM_TESTS_ENVIRONMENT = export VMB_BUILD='$(abs_top_builddir)' MPIEXEC='$(MPIEXEC)' MPICC='$(CC)';
