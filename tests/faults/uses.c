@@ -25,7 +25,6 @@
  * see several nodes, whose names fall as ranks rise. */
 #include "uses.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -38,12 +37,6 @@
 
 #define STAGING_BYTES 65536
 
-static struct {
-    const char *address;
-    size_t bytes;
-    const void *old_pages;
-} registered;
-
 static bool has_forked;
 
 static void note_fork(void)
@@ -51,25 +44,18 @@ static void note_fork(void)
     has_forked = true;
 }
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
-int munmap(void *start, size_t length)
-{
-    int (*real)(void *, size_t) = NULL;
-    *(void **)&real = dlsym(RTLD_NEXT, "munmap");
-    if (!registered.old_pages && (uintptr_t)registered.address - (uintptr_t)start < length)
-        registered.old_pages = fault_copy(registered.address, registered.bytes);
-    return real(start, length);
-}
-
+/* A lock tells the registered page from a new one at its address, since msync() refuses a locked
+ * page. A wrapper of munmap() would not do: UCX leads calls past it. */
 static const void *through_registration(const void *buffer, size_t bytes)
 {
-    if (buffer == registered.address && registered.old_pages && bytes <= registered.bytes)
-        return registered.old_pages;
-    if (!registered.address || registered.old_pages) { /* mmap() need not return to the first */
-        registered.old_pages = NULL;
-        registered.address = buffer;
-        registered.bytes = bytes;
-    }
+    static const void *address, *old_pages;
+    char *page = (char *)buffer - (uintptr_t)buffer % (uintptr_t)getpagesize();
+    if (buffer == address && msync(page, 1, MS_INVALIDATE) == 0)
+        return old_pages;
+    if (mlock2(page, 1, 0) != 0) /* sanitizers turn mlock() into nothing */
+        abort();
+    address = buffer;
+    old_pages = fault_copy(buffer, bytes);
     return buffer;
 }
 

@@ -65,14 +65,16 @@ expect_caught() {
 }
 
 # only_with FAULT OPTIONS TEXT RANKS PROGRAM ARGUMENT...: the fault is caught with OPTIONS only.
+# TEXT may hold a *. `small_case`, if set, has the options that choose the case.
 only_with() {
-    local fault=$1 text=$3 options
+    local fault=$1 text=$3 options case
     read -ra options <<<"$2"
+    read -ra case <<<"${small_case:--m 256:256 -i 4 -x 1}"
     shift 3
-    launch_with_fault "$fault" "$@" -c -m 256:256 -i 4 -x 1
+    launch_with_fault "$fault" "$@" -c "${case[@]}"
     [ "$status" -eq 0 ]
-    expect_caught "$fault" "$@" -c -m 256:256 -i 4 -x 1 "${options[@]}"
-    [[ $stderr == *"$text"* ]]
+    expect_caught "$fault" "$@" -c "${case[@]}" "${options[@]}"
+    [[ $stderr == *$text* ]]
 }
 
 # expect_refusal STATUS TEXT RANKS PROGRAM ARGUMENT...

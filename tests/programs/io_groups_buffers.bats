@@ -13,13 +13,7 @@ teardown() {
 
 # file_fault_only_with FAULT OPTIONS TEXT RANKS PROGRAM ARGUMENT...
 file_fault_only_with() {
-    local fault=$1 text=$3 options fault_library=libvmb_use_faults.so
-    read -ra options <<<"$2"
-    shift 3
-    launch_with_fault "$fault" "$@" -c "${INTS[@]}"
-    [ "$status" -eq 0 ]
-    expect_caught "$fault" "$@" -c "${INTS[@]}" "${options[@]}"
-    [[ $stderr == *$text* ]]
+    fault_library=libvmb_use_faults.so small_case="${INTS[*]}" only_with "$@"
 }
 
 @test "groups, moving buffers and transfers in flight pass together" {

@@ -87,9 +87,10 @@ END
 
 @test "--threads exposes shared buffers and lost updates" {
     only_with one_staging "--threads 2" "target window" 2 osu_put_latency -s lock
-    only_with read_then_write "--threads 2" "target window" 2 osu_fop_latency
-    only_with read_then_write "--threads 2" "winners of one" 2 osu_cas_latency
-    only_with one_result "--threads 2" "tickets fetched by rank 0, thread" 2 osu_fop_latency
+    # MPICH 4.0 fails by itself in an allocated window of one element.
+    only_with read_then_write "--threads 2" "target window" 2 osu_fop_latency -w create
+    only_with read_then_write "--threads 2" "winners of one" 2 osu_cas_latency -w create
+    only_with one_result "--threads 2" "tickets fetched by rank 0, thread" 2 osu_fop_latency -w create
 }
 
 @test "--comm exposes world ranks in a window, and the other group ends too" {

@@ -44,7 +44,8 @@ void vmb_ending_start(struct vmb_error *error)
     sigset_t all, previous;
     pthread_t thread;
     const char *launcher = getenv("PMI_FD");
-    if (launcher && getenv("I_MPI_HYDRA_UUID"))
+    const bool is_hydra = getenv("HYDI_CONTROL_FD") || getenv("I_MPI_HYDRA_UUID");
+    if (launcher && is_hydra)
         ending.launcher = (int)strtol(launcher, NULL, 10);
     sem_init(&ending.armed, 0, 0);
     sigfillset(&all);
@@ -88,8 +89,8 @@ void vmb_linger(int milliseconds)
     poll(NULL, 0, milliseconds);
 }
 
-/* Intel's launcher kills the other ranks when one exits, and reports 255 for that unless it was
- * asked to. This is the request of the PMI-1 wire protocol. */
+/* Hydra kills the other ranks when one exits. Unless it was asked to, it reports that as the job's
+ * status: Intel's always, and MPICH's at times. This is the request of the PMI-1 wire protocol. */
 static void ask_launcher_to_end(enum vmb_status status)
 {
     char request[] = "cmd=abort exitcode=00\n";
