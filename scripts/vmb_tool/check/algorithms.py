@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ..algorithms.offer import FRAMEWORKS, Algorithm, Offer, collective_programs
 from ..algorithms.screen import CHECKED, REFUSED, collective_rows, component_rows
-from ..launch.jobs import Job, folder_options, memory_options
+from ..launch.jobs import Job, folder_options, memory_options, on_memory
 from ..launch.outcomes import FAILURES, FINDINGS, Kind, Outcome
 from ..launch.programs import Program
 from .causes import SHORT_WAIT
@@ -36,7 +36,7 @@ def plan_algorithm_jobs(
     offer: Offer, programs: Sequence[Program], arguments: Namespace
 ) -> Iterator[Job]:
     for memory in dict.fromkeys(["host", *arguments.memory]):
-        where = "" if memory == "host" else f" on {memory} memory"
+        where = on_memory(memory)
         for algorithm in offer.algorithms:
             for ranks in sorted(arguments.ranks):
                 is_fewest = ranks == min(arguments.ranks)

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..combinations.combination import Combination
+from ..combinations.combination import SEVERAL_GROUPS, Combination
 from ..combinations.dimensions import Role, dimensions_of
+from ..launch.jobs import on_memory
 from ..launch.launches import Launches
 from ..launch.outcomes import EARLY_ENDS, Kind, Outcome
 from ..launch.restarts import MOST_RESTARTS, restart_weight
@@ -32,8 +33,8 @@ def _mark(one: Combination, option: str, value: str) -> str:
         return "a count of 0" if value == "0" else ""
     if option == "type":
         return "pair types" if f"MPI_{value.upper()}" in PAIR_TYPES else ""
-    if option == "comm" and value.startswith(("split", "strided")):
-        return "several groups"
+    if option == "comm" and SEVERAL_GROUPS in one.rivals:
+        return SEVERAL_GROUPS
     if option == "op" and (ops := CLASS_OF_OP.get(f"MPI_{value.upper()}")):
         return ops
     if dimensions_of(one.program)[option].role is Role.RUN:
@@ -54,8 +55,8 @@ def _reduced(one: Combination, kept: Marks) -> Combination:
 
 def _scope(one: Combination, marks: Marks) -> str:
     """A fault that needs no option is its operation's. Others tend to span the family."""
-    where = "" if one.memory == "host" else f" on {one.memory} memory"
-    return (f"{one.program.family} calls" if marks else one.program.operation) + where
+    calls = f"{one.program.family} calls" if marks else one.program.operation
+    return calls + on_memory(one.memory)
 
 
 def _subject(one: Combination) -> str:

@@ -7,6 +7,7 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from ..launch.jobs import on_memory
 from ..launch.outcomes import EARLY_ENDS, FAILURES, Kind, Outcome
 from .confirm import Evidence
 from .findings import HEADINGS, KNOWN, Finding, finding_id
@@ -38,7 +39,7 @@ def subject_of(outcome: Outcome, op_matters: bool = False, job_mostly_right: boo
         return outcome.subject
     if outcome.kind in (Kind.UNSUPPORTED, Kind.NOT_RUN):
         return re.sub(r"\d{3,}", "...", _plain_reason(outcome)) or "skipped by the program"
-    where = "" if job.memory == "host" else f" on {job.memory} memory"
+    where = on_memory(job.memory)
     if case.user_op:
         return f"user ops in {job.topic.removesuffix(' in place')}{where}"
     if case.op and case.datatype in PAIR_TYPES and job_mostly_right:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..combinations.combination import Combination
+from ..launch.jobs import on_memory
 from ..launch.launcher import Launcher
 from ..launch.outcomes import Kind, Outcome
 from .confirm import Evidence, Repeats
@@ -18,8 +19,7 @@ _KINDS = (Kind.WRONG, Kind.ERROR, Kind.CRASH)
 
 
 def _subject(one: Combination, rivals: str) -> str:
-    where = "" if one.memory == "host" else f" on {one.memory} memory"
-    return f"race in {one.program.family} calls{where} with {rivals}"
+    return f"race in {one.program.family} calls{on_memory(one.memory)} with {rivals}"
 
 
 class Races:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from ..launch.programs import Program
 from .dimensions import ON, dimensions_of
 
+SEVERAL_GROUPS = "several groups"
+
 
 @dataclass(frozen=True)
 class Combination:
@@ -24,7 +26,7 @@ class Combination:
     def rivals(self) -> list[str]:
         """What works side by side, so that one pass proves little."""
         has_groups = self.values.get("comm", "").startswith(("split", "strided"))
-        return ["several groups"] * has_groups + ["threads"] * ("threads" in self.values)
+        return [SEVERAL_GROUPS] * has_groups + ["threads"] * ("threads" in self.values)
 
     def changed(self, changes: Mapping[str, str | None]) -> Combination:
         """None leaves an option out."""

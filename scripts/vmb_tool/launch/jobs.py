@@ -59,6 +59,11 @@ def memory_options(memory: str) -> tuple[str, ...]:
     return () if memory == "host" else ("-d", memory)
 
 
+def on_memory(memory: str) -> str:
+    """For the end of a finding's name."""
+    return "" if memory == "host" else f" on {memory} memory"
+
+
 def folder_options(program: Program, folder: Path | None) -> tuple[str, ...]:
     return ("--dir", str(folder)) if folder and "dir" in program.options else ()
 
