@@ -102,6 +102,10 @@ results() {
     jq -crs "map(select(.record == \"result\")) | $1" out.jsonl
 }
 
+cases_run() {
+    results 'map(select(.validation != "skipped")) | length'
+}
+
 # The first line of MPI_Get_library_version, such as "Open MPI v4.1.4, ...".
 mpi_library() {
     local file=$BATS_SUITE_TMPDIR/library.jsonl

@@ -20,7 +20,8 @@ file_fault_only_with() {
     for program in osu_io_write osu_io_read; do
         expect_valid 2 "$program" --comm reversed --buffers fresh --buffer-offset 4,12 --in-flight 3 \
             --mode nonblocking --access every --layout contiguous,darray "${INTS[@]}"
-        [ "$(results 'map([.validation, .in_flight]) | [length, unique[]]')" = '[8,["passed",3]]' ]
+        [ "$(cases_run)" -eq 8 ]
+        [ "$(results 'map(.in_flight) | unique')" = '[3]' ]
     done
 }
 

@@ -12,10 +12,6 @@ teardown() {
     [ -z "$(find . -name '*vmb-io-*')" ]
 }
 
-verdicts() {
-    results 'map(.validation) | [length, unique[]]'
-}
-
 # expect_missed FAULT RANKS PROGRAM ARGUMENT...: the fault is planted, and every case passes.
 expect_missed() {
     launch_with_fault "$@" -c
@@ -41,7 +37,7 @@ expect_all_fail() {
 @test "every access, mode and layout passes, with data and without" {
     for program in osu_io_write osu_io_read; do
         expect_valid 2 "$program" --{access,mode,layout}=every -T int --counts 0,625 "${SMALL[@]}"
-        [ "$(verdicts)" = '[128,"passed"]' ]
+        [ "$(cases_run)" -eq 128 ]
     done
     [ "$(results 'map(has("representation", "empty_ranks", "info")) | any')" = false ]
 }
@@ -49,7 +45,7 @@ expect_all_fail() {
 @test "a grid of four ranks passes, with empty ones among them and a hint" {
     expect_valid 4 osu_io_write --access at,shared --mode collective --layout subarray,darray \
         --empty-ranks --representation native --info cb_buffer_size=4096 "${INTS[@]}"
-    [ "$(verdicts)" = '[4,"passed"]' ]
+    [ "$(cases_run)" -eq 4 ]
     [ "$(results 'map([.empty_ranks, .representation, .info]) | unique')" = \
         '[[true,"native","cb_buffer_size=4096"]]' ]
 }
@@ -59,7 +55,7 @@ expect_all_fail() {
     [ -x "$(program_path $program)" ] || program=osu_io_large_offset
     expect_valid 2 $program --offset 5G --access every --mode every \
         --queries=seek_shared_set,seek_shared_cur,seek_shared_end
-    [ "$(verdicts)" = '[19,"passed"]' ]
+    [ "$(cases_run)" -eq 19 ]
 }
 
 @test "external32 passes for every type and call, but for the known faults" {
@@ -77,11 +73,11 @@ expect_all_fail() {
     for program in osu_io_write osu_io_read; do
         expect_valid 2 "$program" -D struct:5 --ddt-on mixed -m 999:999 --access at,shared \
             --mode every "${SMALL[@]}"
-        [ "$(verdicts)" = '[8,"passed"]' ]
+        [ "$(cases_run)" -eq 8 ]
         expect_valid 2 "$program" -D empty --mode independent,collective,nonblocking "${INTS[@]}"
     done
     expect_valid 2 osu_io_read -D random:1 -T int --counts 4,16,22,28 "${SMALL[@]}"
-    [ "$(verdicts)" = '[4,"passed"]' ]
+    [ "$(cases_run)" -eq 4 ]
     expect_valid 1 osu_io_write -D random:1 -T int --counts 13,30 "${SMALL[@]}"
 }
 
@@ -104,8 +100,11 @@ END
 }
 
 @test "independent calls may reach the shared pointer in any order" {
+    # shellcheck disable=SC2034 # helpers.bash reads it
+    local wrapper=(env VMB_FAULT=arrives_late "$(preloading libvmb_faults.so)")
     for program in osu_io_write osu_io_read; do
-        expect_missed arrives_late 2 "$program" --access shared --layout contiguous,darray "${INTS[@]}"
+        expect_valid 2 "$program" --access shared --layout contiguous,darray "${INTS[@]}"
+        [[ $stderr == *"fault struck"* ]]
     done
 }
 

@@ -7,12 +7,12 @@ load one_sided
 
 fault_library=libvmb_use_faults.so
 
-# all_pass RANKS: one launch of the runner for the commands on stdin, of one row each.
+# all_pass RANKS RUNNER-OPTION...: one launch for the commands on stdin, of one row each.
 all_pass() {
     sed 's/^/osu_/; s/$/ -c -i 3 -x 1/' >commands
     # shellcheck disable=SC2086 # MPIEXEC may carry options
     run timeout -k 5 120 $MPIEXEC -n "$1" "$BUILD/c/runner/vmb_runner" --commands commands \
-        --thread-multiple </dev/null
+        "${@:2}" </dev/null
     echo "$output" | grep -v '^#'
     [ "$status" -eq 0 ]
     [ "$(grep -c ' passed' <<<"$output")" -eq "$(wc -l <commands)" ]
@@ -24,15 +24,34 @@ keep_groups_apart() {
     [[ ! $(mpi_library) =~ "Open MPI v"[34] ]] || export OMPI_MCA_osc=${OMPI_MCA_osc:-sm}
 }
 
-@test "threads, operations in flight and buffers that move pass" {
+# needs_threads_in WINDOW: Open MPI's pt2pt component refuses threads, and version 3.1 takes it for
+# all windows but allocated ones: window_with_threads.c
+needs_threads_in() {
+    if [[ $(mpi_library) == "Open MPI v4"* && ${OMPI_MCA_osc:-} == pt2pt ]] ||
+        [[ $(mpi_library) == "Open MPI v3"* && $1 != allocate ]]; then
+        skip "the library makes no such window for threads"
+    fi
+}
+
+@test "operations in flight and buffers that move pass" {
     all_pass 2 <<'END'
+get_bw -m 4099:4099 --in-flight 4 --buffers cycle:1M -w dynamic --target-disp 1G --buffer-offset 7
+acc_latency -m 4M:4M -T int --buffers cycle:0 -w dynamic
+END
+}
+
+@test "threads pass, but for the known refusal" {
+    expect_valid 2 osu_put_latency --threads 2 -w create -m 64:64 "${FEW[@]}"
+}
+
+@test "threads pass with operations in flight and buffers that move" {
+    needs_threads_in create
+    all_pass 2 --thread-multiple <<'END'
 put_bw -m 40000:40000 -W 3 --threads 3 --buffers fresh -w dynamic
 put_bibw -m 48:48 -W 2 --threads 2 -D random:1 --ddt-on mixed -T short -w create
 put_latency -m 17:17 --threads 2 -s fence --buffer-offset 1,48 -w create
 get_latency -m 64:64 --threads 2 --in-flight 3 -s lock_all --buffer-offset 5,16
-get_bw -m 4099:4099 --in-flight 4 --buffers cycle:1M -w dynamic --target-disp 1G --buffer-offset 7
 acc_latency -m 64:64 -T int --op bxor --threads 2 -s pscw --empty-ranks -w create
-acc_latency -m 4M:4M -T int --buffers cycle:0 -w dynamic
 get_acc_latency -m 64:64 -T int --threads 2 --in-flight 3 --ordering --buffers fresh
 fop_latency -T int --threads 3 -s flush_local -w create
 cas_latency -T int --threads 2 -s lock -w dynamic --buffers cycle:1M
@@ -47,6 +66,7 @@ END
 }
 
 @test "the uses are part of the case, and each thread is an origin" {
+    needs_threads_in create
     expect_valid 2 osu_get_acc_latency --comm reversed --buffer-offset 8,16 --buffers cycle:1M \
         --in-flight 2 --threads 3 -T int -m 64:64 "${FEW[@]}"
     [ "$(results 'map([.comm, .buffer_offset, .buffers, .in_flight, .requests, .threads, .unique_tickets])')" = \
@@ -60,6 +80,7 @@ END
 }
 
 @test "a bandwidth counts every group and thread" {
+    needs_threads_in allocate
     keep_groups_apart
     launch_with_fault ticking 4 osu_put_bw --comm split:2 --threads 3 --buffers fresh \
         --in-flight 7 -m 100:100 "${FEW[@]}" --output out.jsonl
@@ -86,6 +107,7 @@ END
 }
 
 @test "--threads exposes shared buffers and lost updates" {
+    needs_threads_in create
     only_with one_staging "--threads 2" "target window" 2 osu_put_latency -s lock
     # MPICH 4.0 fails by itself in an allocated window of one element.
     only_with read_then_write "--threads 2" "target window" 2 osu_fop_latency -w create
