@@ -143,8 +143,10 @@ END
 @test "only random types find a lost negative bound, and only mixed ones a shared count" {
     local collective=(osu_io_write -D vect:5:2 --mode collective "${INTS[@]}")
     expect_missed no_negative 2 "${collective[@]}"
-    expect_all_fail 1 "data in the file" no_negative 1 osu_io_write -D random:1 -T int --counts 16 \
-        "${SMALL[@]}"
+    local random=(1 osu_io_write -D random:2 -T int --counts 7 "${SMALL[@]}")
+    launch "${random[@]}" -c
+    [ "$status" -eq 0 ]
+    expect_all_fail 1 "data in the file" no_negative "${random[@]}"
     expect_missed least_count 2 "${collective[@]}"
     expect_all_fail 1 "count in the status|file" least_count 2 "${collective[@]}" --ddt-on mixed
 }
