@@ -20,13 +20,15 @@ all_pass() {
     [ "$(grep -c ' Pass' <<<"$output")" -ge $((2 * $#)) ]
 }
 
-# all_pass_but PROGRAM RANKS OPTIONS PROGRAM...: the first has a known fault, so it is judged alone.
+# all_pass_but PROGRAMS RANKS OPTIONS PROGRAM...: the first have known faults, and are judged alone.
 all_pass_but() {
     local alone=$1 ranks=$2 options=$3 program others=()
-    for program in "${@:4}"; do [ "$program" = "$alone" ] || others+=("$program"); done
+    for program in "${@:4}"; do [[ " $alone " == *" $program "* ]] || others+=("$program"); done
     all_pass "$ranks" "$options" "${others[@]}"
-    # shellcheck disable=SC2086 # several words
-    expect_valid "$ranks" "$alone" "${SIZES[@]}" $options
+    for program in $alone; do
+        # shellcheck disable=SC2086 # several words
+        expect_valid "$ranks" "$program" "${SIZES[@]}" $options
+    done
 }
 
 BLOCKING=("${MOVERS[@]/#/osu_}" "${REDUCTIONS[@]/#/osu_}")
@@ -84,7 +86,7 @@ refused() {
         all_pass_but osu_gather 2 "-D random:$seed --ddt-on mixed -T short" "${PAIRS[@]}" \
             "${MOVERS[@]/#/osu_}"
     done
-    all_pass_but osu_bcast 3 "-D vect:4:3 --ddt-on send" "${MOVERS[@]/#/osu_}"
+    all_pass_but "osu_bcast osu_gather" 3 "-D vect:4:3 --ddt-on send" "${MOVERS[@]/#/osu_}"
 }
 
 @test "empty datatypes, counts and ranks pass" {

@@ -1,4 +1,4 @@
-/* 4 ranks. Even ranks receive 3000 ints from each rank, and odd ranks one contiguous type. */
+/* 4 ranks. Even ranks send one contiguous type and receive 3000 ints, and odd ranks the reverse. */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -20,8 +20,10 @@ int main(int argc, char **argv)
         counts[i] = rank % 2 ? 1 : COUNT;
         places[i] = i * counts[i];
     }
-    MPI_Allgatherv(own, COUNT, MPI_INT, all, counts, places, rank % 2 ? block : MPI_INT,
-                   MPI_COMM_WORLD);
+    if (rank % 2)
+        MPI_Allgatherv(own, COUNT, MPI_INT, all, counts, places, block, MPI_COMM_WORLD);
+    else
+        MPI_Allgatherv(own, 1, block, all, counts, places, MPI_INT, MPI_COMM_WORLD);
     for (int i = 0; i < RANKS * COUNT; i++)
         wrong += all[i] != i;
     printf("rank %d: expected 0 wrong, observed %d\n", rank, wrong);
