@@ -1,6 +1,6 @@
 /* VMB_CLOCKS=OFFSET,PERCENT: rank r's clock is r times OFFSET seconds ahead, and its pace is r
  * times PERCENT higher. It works beside any VMB_FAULT. That strikes in MPI_Wtime only if it names
- * it. */
+ * it; `frozen` then makes every reading the same, as a coarse clock's are in a short run. */
 #include "fault.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ double MPI_Wtime(void)
             clock.pace += rank * strtod(rest + 1, NULL) / 100;
         }
     }
-    if (fault_names("MPI_Wtime"))
-        fault_begin("MPI_Wtime");
+    if (fault_names("MPI_Wtime") && fault_is(fault_begin("MPI_Wtime"), "frozen"))
+        return 1;
     return clock.offset + (PMPI_Wtime() - clock.origin) * clock.pace;
 }

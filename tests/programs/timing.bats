@@ -77,6 +77,12 @@ median_is_within() {
     [ "$(results '.[0] | [.iterations, .samples < 20, .latency_us > 2000]')" = '[100,true,true]' ]
 }
 
+@test "a run that is shorter than the clock's tick has finite rates" {
+    launch_with_fault frozen,call=MPI_Wtime 2 osu_bw -m 8:8 -i 2 -x 0 --output out.jsonl
+    [ "$(results '.[0] | [.bandwidth_mb_s > 0, .median > 0]')" = '[true,true]' ]
+    [[ ${lines[-1]} =~ ^8\ +[0-9.]+$ ]]
+}
+
 @test "what a timing cannot do is refused" {
     expect_refusal 2 "cannot measure overlap" 2 osu_ibcast --timing synchronized
     expect_refusal 2 "'rotate' needs work between calls" 2 osu_bcast -k rotate --timing back-to-back

@@ -125,6 +125,12 @@ static struct vmb_span run_batch(struct loop *loop, uint64_t iterations, bool co
     return span;
 }
 
+/* On a coarse clock a short span reads 0, which would make its rate infinite. */
+static double at_least_a_tick(double seconds)
+{
+    return seconds == 0 ? MPI_Wtick() : seconds;
+}
+
 static void keep_samples(struct loop *loop, struct vmb_samples *samples)
 {
     const struct vmb_comm *comm = loop->comm;
@@ -154,9 +160,10 @@ static void run_stretch(struct loop *loop, struct phase *phase, uint64_t iterati
     for (uint64_t left = iterations; left > 0;) {
         const uint64_t now = left < 2 * batch ? left : batch;
         const struct vmb_span span = run_batch(loop, now, phase->counts);
-        vmb_samples_add(&loop->stretch, share * (span.end - span.start) / (double)now);
+        const double sample = at_least_a_tick(span.end - span.start) / (double)now;
+        vmb_samples_add(&loop->stretch, share * sample);
         if (phase->counts && loop->pass->clock == VMB_TIME_BATCHES)
-            vmb_samples_add(&loop->own_batches, (span.end - span.start) / (double)now);
+            vmb_samples_add(&loop->own_batches, sample);
         phase->seconds += span.end - span.start;
         left -= now;
         vmb_activity_progress();
@@ -286,7 +293,7 @@ static void time_pass(struct loop *loop, uint64_t size, struct vmb_timing *timin
     vmb_samples_free(&loop->own_batches);
     timing->warmup = warmup.done;
     timing->iterations = timed.done;
-    timing->own_seconds = timed.seconds / (double)timed.done;
+    timing->own_seconds = at_least_a_tick(timed.seconds) / (double)timed.done;
     compare_ranks(loop->comm, loop->clocks, timing);
 }
 
@@ -359,7 +366,7 @@ void vmb_run_passes(struct vmb_members *members, const struct vmb_settings *sett
 
 struct vmb_timing vmb_timing_of_one(const struct vmb_comm *comm, double seconds)
 {
-    struct vmb_timing timing = {.iterations = 1, .own_seconds = seconds};
+    struct vmb_timing timing = {.iterations = 1, .own_seconds = at_least_a_tick(seconds)};
     compare_ranks(comm, (struct clocks){true, comm->ranks}, &timing);
     return timing;
 }
