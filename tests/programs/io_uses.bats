@@ -67,6 +67,8 @@ expect_all_fail() {
     done
     expect_valid 1 osu_io_write "${external32[@]}" -T int --counts 625 --mode nonblocking
     expect_valid 1 osu_io_write "${external32[@]}" -T int --counts 1 -D empty --mode collective
+    # Its ROMIO calls MPI_Abort on a pair, and the launcher's SIGKILL leaves the file.
+    [[ $(mpi_library) != MPICH*3.2.* ]] || rm -f vmb-io-??????
 }
 
 @test "random, mixed and empty datatypes pass, but for the known faults" {
