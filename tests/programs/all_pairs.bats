@@ -46,6 +46,7 @@ wrong_links() {
         [ "$status" -eq 1 ]
         [ "$(wrong_links)" = 2:1 ]
         [[ $stderr == *"validation failed: rank 1"*"data from rank 2"*"(on node1)"* ]]
+        [[ $stderr == *"via $via"* ]]
         [ "$(results '.[-1].mismatch | [.host, .device]')" = '["node1","host"]' ]
     done
 }

@@ -51,7 +51,9 @@ void vmb_case_label(const struct vmb_case *item, struct vmb_text *text)
             vmb_text_add(text, ", %.*s", (int)strcspn(parts[i], "."), parts[i]);
     }
     for (const struct vmb_choice *choice = item->choice; choice->dimension; choice++) {
-        if (choice->dimension->is_in_label)
+        if (choice->dimension->is_in_label && choice->text)
+            vmb_text_add(text, ", %s %s", choice->dimension->field, choice->text);
+        else if (choice->dimension->is_in_label)
             vmb_text_add(text, ", %s %" PRIu64, choice->dimension->field, choice->value);
     }
 }
