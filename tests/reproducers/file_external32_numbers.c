@@ -2,6 +2,7 @@
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 #define COUNT 4
 
@@ -9,8 +10,8 @@
 static int is_wrong(MPI_File file, const char *name, MPI_Datatype type, const void *numbers,
                     int size)
 {
-    const unsigned char *native = numbers;
-    unsigned char observed[COUNT * 8] = {0};
+    unsigned char native[COUNT * 8] = {0}, observed[COUNT * 8] = {0};
+    memcpy(native, numbers, (size_t)size * COUNT);
     MPI_File_set_view(file, 0, type, type, "external32", MPI_INFO_NULL);
     MPI_File_write_at(file, 0, numbers, COUNT, type, MPI_STATUS_IGNORE);
     MPI_File_set_view(file, 0, MPI_BYTE, MPI_BYTE, "native", MPI_INFO_NULL);
