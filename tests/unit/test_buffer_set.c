@@ -9,7 +9,7 @@
 #define CYCLE (UINT64_C(1) << 20)
 
 static const struct vmb_needs needs = {
-    .buffers = {{5000, 1}, {5000, 1, .is_received = true}, {64, 1, .is_fixed = true}}};
+    .buffers = {{5000, .copies = 1}, {5000, 1, .is_received = true}, {64, 1, .is_fixed = true}}};
 
 struct fixture {
     struct vmb_error error;

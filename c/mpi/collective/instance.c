@@ -69,7 +69,7 @@ struct vmb_needs collective_needs(const void *self, const struct vmb_context *co
     }
     vmb_arrangement_free(&arrangement);
     return (struct vmb_needs){
-        .buffers = {[SEND] = {vmb_size_product(sent, extent), 1},
+        .buffers = {[SEND] = {vmb_size_product(sent, extent), .copies = 1},
                     [RECEIVE] = {vmb_size_product(received, extent), 1, .is_received = true}}};
 }
 

@@ -91,9 +91,10 @@ struct vmb_needs rma_needs(const void *self, const struct vmb_context *context)
     const uint64_t ordered = is_origin && rma.settings->ordering ? RMA_ORDERED_CALLS : 0;
     const uint64_t for_slot = sizeof(struct rma_slot) + rma.settings->requests * sizeof(int);
     return (struct vmb_needs){
-        .buffers = {[RMA_SENT] = {bytes, vmb_max(ordered, is_origin && operation->sends)},
-                    [RMA_FETCHED] = {bytes, vmb_max(ordered, is_origin && operation->fetches)},
-                    [RMA_COMPARE] = {bytes, is_origin && operation->compares},
+        .buffers = {[RMA_SENT] = {bytes, .copies = vmb_max(ordered, is_origin && operation->sends)},
+                    [RMA_FETCHED] = {bytes,
+                                     .copies = vmb_max(ordered, is_origin && operation->fetches)},
+                    [RMA_COMPARE] = {bytes, .copies = is_origin && operation->compares},
                     [RMA_EXPOSED] = {touched, is_buffer, .is_received = true,
                                      .is_fixed = rma.window_kind != RMA_DYNAMIC}},
         .other_bytes = vmb_size_sum(is_buffer ? 0 : touched,

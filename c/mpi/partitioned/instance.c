@@ -21,7 +21,7 @@ struct vmb_needs partitioned_needs(const void *self, const struct vmb_context *c
     const uint64_t size = context->item->size,
                    peers = (uint64_t)peers_of(self, context->comm->rank);
     return (struct vmb_needs){
-        .buffers = {[OUT] = {size, peers}, [IN] = {size, peers, .is_received = true}}};
+        .buffers = {[OUT] = {size, .copies = peers}, [IN] = {size, peers, .is_received = true}}};
 }
 
 /* Returns NULL, or why the case is skipped. */

@@ -87,7 +87,7 @@ struct vmb_needs pt2pt_needs(const void *self, const struct vmb_context *context
     const struct pt2pt_instance pair = outline(self, context);
     const uint64_t slots = (uint64_t)pair.out.slots + (uint64_t)pair.in.slots;
     return (struct vmb_needs){
-        .buffers = {[OUT] = {context->item->size, (uint64_t)pair.out.buffer_count},
+        .buffers = {[OUT] = {context->item->size, .copies = (uint64_t)pair.out.buffer_count},
                     [IN] = {context->item->size, (uint64_t)pair.in.buffer_count,
                             .is_received = true}},
         .other_bytes = slots * (sizeof(MPI_Request) + sizeof(MPI_Status))};

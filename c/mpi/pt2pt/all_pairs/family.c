@@ -160,7 +160,8 @@ static struct vmb_needs needs(const void *self, const struct vmb_context *contex
 {
     const struct pairs_shared *shared = self;
     const uint64_t slots = shared->takes_part ? context->settings->window_size : 0;
-    return (struct vmb_needs){.buffers = {{vmb_size_product(slots, context->item->size), 1}}};
+    return (struct vmb_needs){
+        .buffers = {{vmb_size_product(slots, context->item->size), .copies = 1}}};
 }
 
 static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)
