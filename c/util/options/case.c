@@ -41,6 +41,14 @@ uint64_t vmb_case_get(const struct vmb_case *item, const struct vmb_dimension *d
     return item->choice[place_of(item, dimension)].value;
 }
 
+void vmb_choice_value(const struct vmb_choice *choice, struct vmb_text *text)
+{
+    if (choice->text)
+        vmb_text_add(text, "%s", choice->text);
+    else
+        vmb_text_add(text, "%" PRIu64, choice->value);
+}
+
 void vmb_case_label(const struct vmb_case *item, struct vmb_text *text)
 {
     const char *const parts[] = {item->type ? item->type->name : NULL, vmb_op_name(item->op),
@@ -51,10 +59,10 @@ void vmb_case_label(const struct vmb_case *item, struct vmb_text *text)
             vmb_text_add(text, ", %.*s", (int)strcspn(parts[i], "."), parts[i]);
     }
     for (const struct vmb_choice *choice = item->choice; choice->dimension; choice++) {
-        if (choice->dimension->is_in_label && choice->text)
-            vmb_text_add(text, ", %s %s", choice->dimension->field, choice->text);
-        else if (choice->dimension->is_in_label)
-            vmb_text_add(text, ", %s %" PRIu64, choice->dimension->field, choice->value);
+        if (choice->dimension->is_in_label) {
+            vmb_text_add(text, ", %s ", choice->dimension->field);
+            vmb_choice_value(choice, text);
+        }
     }
 }
 

@@ -42,6 +42,8 @@ uint64_t vmb_case_get(const struct vmb_case *item,
 
 /* For messages: "size 8, MPI_INT, MPI_SUM". */
 void vmb_case_label(const struct vmb_case *item, struct vmb_text *text);
+/* Adds the choice's word, or else its number. */
+void vmb_choice_value(const struct vmb_choice *choice, struct vmb_text *text);
 /* The line of --list-cases. */
 void vmb_case_print(const struct vmb_case *item);
 void vmb_case_record(const struct vmb_case *item, struct vmb_record *record);

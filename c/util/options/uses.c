@@ -166,9 +166,6 @@ void vmb_uses_describe(const struct vmb_uses *uses, struct vmb_text *text)
     set_choices(uses, &item);
     for (const struct vmb_choice *choice = item.choice; choice->dimension; choice++) {
         vmb_text_add(text, "%s--%s ", text->length ? " " : "", choice->dimension->option);
-        if (choice->text)
-            vmb_text_add(text, "%s", choice->text);
-        else
-            vmb_text_add(text, "%" PRIu64, choice->value);
+        vmb_choice_value(choice, text);
     }
 }
