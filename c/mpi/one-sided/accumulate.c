@@ -115,7 +115,7 @@ static void request_accumulate(const struct rma_transfer *t, struct rma_slot *sl
 
 static void iterate_accumulate(const struct rma_transfer *transfer, uint64_t iterations)
 {
-    rma_iterate(transfer, iterations, accumulate);
+    rma_iterate_call(transfer, iterations, accumulate);
 }
 
 const struct rma_operation rma_accumulate = {
@@ -143,7 +143,7 @@ static void request_get_accumulate(const struct rma_transfer *t, struct rma_slot
 
 static void iterate_get_accumulate(const struct rma_transfer *transfer, uint64_t iterations)
 {
-    rma_iterate(transfer, iterations, get_accumulate);
+    rma_iterate_call(transfer, iterations, get_accumulate);
 }
 
 const struct rma_operation rma_get_accumulate = {
@@ -167,7 +167,7 @@ RMA_INLINE void fetch_and_op(const struct rma_transfer *t, struct rma_slot *slot
 
 static void iterate_fetch_and_op(const struct rma_transfer *transfer, uint64_t iterations)
 {
-    rma_iterate(transfer, iterations, fetch_and_op);
+    rma_iterate_call(transfer, iterations, fetch_and_op);
 }
 
 const struct rma_operation rma_fetch_and_op = {

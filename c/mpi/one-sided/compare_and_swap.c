@@ -126,7 +126,7 @@ RMA_INLINE void compare_and_swap(const struct rma_transfer *t, struct rma_slot *
 
 static void iterate(const struct rma_transfer *transfer, uint64_t iterations)
 {
-    rma_iterate(transfer, iterations, compare_and_swap);
+    rma_iterate_call(transfer, iterations, compare_and_swap);
 }
 
 const struct rma_operation rma_compare_and_swap = {

@@ -14,7 +14,7 @@ static void request_put(const struct rma_transfer *t, struct rma_slot *slot)
 
 static void iterate_put(const struct rma_transfer *transfer, uint64_t iterations)
 {
-    rma_iterate(transfer, iterations, put);
+    rma_iterate_call(transfer, iterations, put);
 }
 
 static void put_contents(const struct rma_round *round, struct rma_contents *contents)
@@ -52,7 +52,7 @@ static void request_get(const struct rma_transfer *t, struct rma_slot *slot)
 
 static void iterate_get(const struct rma_transfer *transfer, uint64_t iterations)
 {
-    rma_iterate(transfer, iterations, get);
+    rma_iterate_call(transfer, iterations, get);
 }
 
 static void get_contents(const struct rma_round *round, struct rma_contents *contents)

@@ -108,15 +108,6 @@ RMA_INLINE void rma_iterate(const struct rma_transfer *t, uint64_t iterations, r
 {
     if (!t->is_origin && rma_is_passive(t->sync))
         return;
-    /* The two shortest iterations get loops with nothing else in them. */
-    const bool is_bare = t->slots == 1 && !t->is_staged;
-    if (is_bare && t->sync == RMA_FLUSH) {
-        for (; iterations > 0; iterations--)
-            rma_step(t, issue, RMA_FLUSH, 1);
-    } else if (is_bare && t->sync == RMA_FLUSH_LOCAL) {
-        for (; iterations > 0; iterations--)
-            rma_step(t, issue, RMA_FLUSH_LOCAL, 1);
-    }
     for (; iterations > 0; iterations--) {
         if (t->is_staged)
             rma_stage_before(t);
@@ -124,4 +115,28 @@ RMA_INLINE void rma_iterate(const struct rma_transfer *t, uint64_t iterations, r
         if (t->is_staged)
             rma_stage_after(t);
     }
+}
+
+/* On copies, which no MPI call can change, so that the compiler reads the arguments only once. */
+RMA_INLINE void rma_iterate_bare(struct rma_transfer t, uint64_t iterations, rma_issue *issue,
+                                 enum rma_sync sync)
+{
+    struct rma_slot slot = *t.slot;
+    t.slot = &slot;
+    for (; iterations > 0; iterations--)
+        rma_step(&t, issue, sync, 1);
+}
+
+/* For an `issue` that only passes its arguments to MPI. The two shortest iterations then get loops
+ * with nothing else in them. */
+RMA_INLINE void rma_iterate_call(const struct rma_transfer *t, uint64_t iterations,
+                                 rma_issue *issue)
+{
+    const bool is_bare = t->is_origin && t->slots == 1 && !t->is_staged;
+    if (is_bare && t->sync == RMA_FLUSH)
+        rma_iterate_bare(*t, iterations, issue, RMA_FLUSH);
+    else if (is_bare && t->sync == RMA_FLUSH_LOCAL)
+        rma_iterate_bare(*t, iterations, issue, RMA_FLUSH_LOCAL);
+    else
+        rma_iterate(t, iterations, issue);
 }

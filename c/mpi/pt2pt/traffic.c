@@ -188,6 +188,24 @@ const struct pt2pt_operation pt2pt_stream = {
     .lead = stream_out, .follow = stream_in, .is_one_way = true};
 const struct pt2pt_operation pt2pt_exchange = {.lead = exchange, .follow = exchange};
 
+static bool is_bare_ping_pong(const struct pt2pt_instance *pair)
+{
+    return pair->operation == &pt2pt_ping_pong && pair->out.slots == 1 && !pair->is_persistent &&
+           !pair->moments && !pair->context->workspace->placement.staged;
+}
+
+/* Whatever stands between a receive and the answer counts as latency. */
+static void run_bare_ping_pong(const struct pt2pt_instance *pair, uint64_t iterations)
+{
+    for (; iterations > 0; iterations--) {
+        if (pair->leads)
+            ON_SLOT(MPI_Send, pair, &pair->out, 0, pair->comm);
+        ON_SLOT(MPI_Recv, pair, &pair->in, 0, pair->comm, pair->in.status);
+        if (!pair->leads)
+            ON_SLOT(MPI_Send, pair, &pair->out, 0, pair->comm);
+    }
+}
+
 void pt2pt_run(void *self, uint64_t iterations)
 {
     struct pt2pt_instance *pair = self;
@@ -195,8 +213,12 @@ void pt2pt_run(void *self, uint64_t iterations)
         pair->leads ? pair->operation->lead : pair->operation->follow;
     if (pair->peer == MPI_PROC_NULL)
         return;
-    for (uint64_t i = 0; i < iterations; i++)
-        iterate(pair);
+    if (is_bare_ping_pong(pair)) {
+        run_bare_ping_pong(pair, iterations);
+    } else {
+        for (uint64_t i = 0; i < iterations; i++)
+            iterate(pair);
+    }
     pair->iterations += iterations;
 }
 
