@@ -1,6 +1,6 @@
 include $(top_srcdir)/c/programs.am
 
-EXTRA_PROGRAMS = bare_loop pattern_speed peak_memory
+EXTRA_PROGRAMS = bare_loop bare_rewrite pattern_speed peak_memory
 pattern_speed_LDADD = $(VMB_LIBRARY)
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = harness.py intel_peers.py measuring.py planted_slowdown.py

@@ -1,6 +1,7 @@
 /* The baseline for the harness: 8 bytes between two ranks, in a loop with nothing else.
  * Usage: bare_loop put|accumulate|send|allreduce ITERATIONS. Prints a row as the benchmarks do. */
 #include <mpi.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,26 @@ static timed_loop *loop_named(const char *name)
                                              : NULL;
 }
 
+static MPI_Win open_window(int rank)
+{
+    char *base = NULL;
+    MPI_Win window;
+    MPI_Win_allocate(sizeof sent, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window);
+    memset(base, 0, sizeof sent);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0)
+        MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, window);
+    return window;
+}
+
+static void close_window(int rank, MPI_Win window)
+{
+    if (rank == 0)
+        MPI_Win_unlock(1, window);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Win_free(&window);
+}
+
 int main(int argc, char **argv)
 {
     const long iterations = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
@@ -76,24 +97,18 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: bare_loop put|accumulate|send|allreduce ITERATIONS\n");
         return 2;
     }
+    /* Only where the benchmark has one too: a window makes Open MPI's allreduce slower. */
+    const bool has_window = time_loop == time_puts || time_loop == time_accumulates;
     int rank = 0;
-    char *base = NULL;
-    MPI_Win window;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Win_allocate(sizeof sent, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window);
-    memset(base, 0, sizeof sent);
-    MPI_Barrier(MPI_COMM_WORLD);
-    if (rank == 0)
-        MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, window);
+    MPI_Win window = has_window ? open_window(rank) : MPI_WIN_NULL;
     time_loop(rank, iterations / 10, window);
     const double seconds = time_loop(rank, iterations, window);
-    if (rank == 0) {
+    if (rank == 0)
         printf("8 %.6f\n", seconds * 1e6 / (double)iterations);
-        MPI_Win_unlock(1, window);
-    }
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Win_free(&window);
+    if (has_window)
+        close_window(rank, window);
     MPI_Finalize();
     return 0;
 }

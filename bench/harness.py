@@ -23,7 +23,7 @@ def reported_latency(machine: Machine) -> Iterator[Ratio]:
         ratios = [
             machine.latency(f"{program} -m 8:8 -i {calls} -x {calls // 10}")
             / last_row(machine.launch(f"bare_loop {call} {calls}"))
-            for _ in range(5 * machine.launches)
+            for _ in range(15 * machine.launches)
         ]
         yield Ratio(f"8-byte {call} / bare loop", median(ratios), 0.98, 1.02)
 
@@ -40,6 +40,8 @@ def main_command(machine: Machine) -> Iterator[Ratio]:
         cost = median(checked.seconds * 1e6 / last_row(checked) for checked, _ in pairs)
         yield Ratio(f"{name}: wall time / last row", cost, highest=100)
         # Start-up and fresh window pages count above, and their cost depends on the machine.
+        floor = median(plain.seconds * 1e6 / last_row(plain) for _, plain in pairs)
+        yield Ratio(f"{name}: that ratio without -c", floor)
         share = median(checked.seconds / plain.seconds for checked, plain in pairs)
         yield Ratio(f"{name}: wall time / without -c", share)
         peak = max(checked.peak_bytes for checked, _ in pairs)
@@ -55,6 +57,12 @@ def checked_allreduce(machine: Machine) -> Iterator[Ratio]:
         ]
         name = f"allreduce {op} {datatype}: wall time with -c / without"
         yield Ratio(name, median(ratios), highest=1.25)
+    floors = [
+        machine.launch("bare_rewrite rewrite 110").seconds
+        / machine.launch("bare_rewrite plain 110").seconds
+        for _ in range(machine.launches)
+    ]
+    yield Ratio("bare allreduce: wall time with a rewrite / without", median(floors))
 
 
 def checked_bandwidth(machine: Machine) -> Iterator[Ratio]:
