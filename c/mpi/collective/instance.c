@@ -222,6 +222,8 @@ void collective_create(void *self, const struct vmb_context *context, struct vmb
                                          .receive.buffer = *context->buffers[RECEIVE],
                                          .arguments.form = form,
                                          .request = MPI_REQUEST_NULL};
+    call->is_one_step = form == VMB_BLOCKING && !call->shared->call_other_library &&
+                        !context->workspace->placement.staged;
     *instance = (struct vmb_instance){.self = call,
                                       .skipped = open_messages(call),
                                       .start = start,

@@ -50,6 +50,7 @@ struct collective_instance {
     struct vmb_place place;
     struct vmb_arrangement arrangement;
     struct vmb_arguments arguments;
+    bool is_one_step; /* a blocking call of MPI's, with nothing to stage */
     MPI_Request request;
     struct vmb_round round;
     uint64_t calls;              /* so far, with the case's own op */

@@ -22,9 +22,15 @@ void collective_prepare(void *self, struct vmb_round round)
 
 void collective_run(void *self, uint64_t iterations)
 {
+    struct collective_instance *call = self;
+    /* The tests in the two halves would show beside an 8-byte call in shared memory. */
+    if (call->is_one_step && iterations == 1) {
+        call->collective->call(&call->arguments);
+        return;
+    }
     for (; iterations > 0; iterations--) {
-        collective_start(self);
-        collective_finish(self);
+        collective_start(call);
+        collective_finish(call);
     }
 }
 
