@@ -60,7 +60,7 @@ def checked_allreduce(machine: Machine) -> Iterator[Ratio]:
     floors = [
         machine.launch("bare_rewrite rewrite 110").seconds
         / machine.launch("bare_rewrite plain 110").seconds
-        for _ in range(machine.launches)
+        for _ in range(5 * machine.launches)
     ]
     yield Ratio("bare allreduce: wall time with a rewrite / without", median(floors))
 
