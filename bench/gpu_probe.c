@@ -2,7 +2,7 @@
  * wrong bytes that both paths must find, and times the kernels against a device copy. */
 #include "base/sizes.h"
 #include "base/statistics.h"
-#include "check/region.h"
+#include "check/self_test.h"
 #include "gpu/gpu.h"
 
 #include <stdio.h>
@@ -20,35 +20,15 @@ static struct vmb_pattern pattern_named(bool is_sum)
                   : vmb_copy_pattern(vmb_type(VMB_TYPE_BYTE), round, 0, 1);
 }
 
-static void flip_byte(const struct vmb_buffer *buffer, uint64_t offset)
-{
-    unsigned char byte = 0;
-    vmb_buffer_read(buffer, (int64_t)offset, 1, &byte);
-    byte ^= 1;
-    vmb_buffer_write(buffer, (int64_t)offset, 1, &byte);
-}
-
 /* One path fills and the other compares, so that a mistake shared by both kernels shows too. */
 static bool finds_planted_bytes(const struct vmb_buffer *buffer, const struct vmb_pattern *pattern,
                                 bool on_device)
 {
     struct vmb_placement *placement = &buffer->workspace->placement;
-    const struct vmb_region region = vmb_whole(buffer, pattern->type);
-    const uint64_t offsets[] = {0, buffer->bytes / 2 + 5, region.count * pattern->type->size - 1};
     placement->check_in_place = !on_device && placement->memory->start_fill;
-    vmb_fill(region, pattern);
+    vmb_fill(vmb_whole(buffer, pattern->type), pattern);
     placement->check_in_place = on_device;
-    struct vmb_verdict clean = {0};
-    bool is_right = vmb_check(region, pattern, "buffer", &clean);
-    for (size_t i = 0; i < VMB_LENGTH(offsets); i++) {
-        struct vmb_verdict verdict = {0};
-        flip_byte(buffer, offsets[i]);
-        is_right &= !vmb_check(region, pattern, "buffer", &verdict) &&
-                    verdict.mismatch.wrong_elements == 1 &&
-                    verdict.mismatch.index == (int64_t)(offsets[i] / pattern->type->size);
-        flip_byte(buffer, offsets[i]);
-    }
-    return is_right;
+    return vmb_finds_planted_bytes(buffer, pattern);
 }
 
 static void test_paths(const struct vmb_buffer *buffer, struct vmb_error *error)

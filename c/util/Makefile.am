@@ -5,7 +5,7 @@ libvmb_a_SOURCES =
 libvmb_a_SOURCES += \
 	driver/accelerator.c driver/accelerator.h driver/budget.c driver/measure_case.c \
 	driver/command_file.c driver/command_file.h driver/launch.c driver/launch.h driver/plan.c \
-	driver/task.h driver/program.h driver/queries.c driver/rows.c \
+	driver/identity.c driver/task.h driver/program.h driver/queries.c driver/rows.c \
 	driver/runner.c driver/sweep.c 
 libvmb_a_SOURCES += \
 	measure/common_start.c measure/common_start.h measure/global_clock.c measure/global_clock.h \
@@ -13,6 +13,7 @@ libvmb_a_SOURCES += \
 	measure/overlap.h measure/counters.h
 libvmb_a_SOURCES += \
 	report/description.c report/description.h report/mismatch.c report/mismatch.h \
+	report/environment.c report/environment.h \
 	report/output.c report/output.h report/result.c report/result.h report/table.c \
 	report/table.h report/event_counts.c report/event_counts.h report/graphs.c report/graphs.h
 libvmb_a_SOURCES += \
@@ -30,7 +31,7 @@ libvmb_a_SOURCES += \
 	options/sweep.h options/uses.c options/uses.h
 libvmb_a_SOURCES += \
 	check/comparison.c check/comparison.h check/on_device.c check/on_device.h \
-	check/region.c check/region.h check/verdict.c check/verdict.h
+	check/region.c check/region.h check/self_test.c check/self_test.h check/verdict.c check/verdict.h
 libvmb_a_SOURCES += \
 	memory/available.c memory/available.h memory/buffer.c memory/buffer.h memory/host.c \
 	memory/batch.c memory/batch.h memory/memory.h memory/pieces.h \
@@ -44,10 +45,10 @@ libvmb_a_SOURCES += \
 	data/wide_loops.c data/laid_out.c data/laid_out.h data/nest.c data/nest.h data/shuffle.h
 libvmb_a_SOURCES += \
 	base/error.c base/error.h base/heap.c base/heap.h base/host.h \
-	base/pair_file.c base/pair_file.h \
+	base/files.c base/files.h base/heading.c base/heading.h base/pair_file.c base/pair_file.h \
 	base/record.c base/record.h base/sizes.c base/sizes.h base/statistics.c base/statistics.h \
 	base/text.c base/text.h base/threads.c base/threads.h
-libvmb_a_SOURCES += gpu/gpu.h gpu/local_rank.c 
+libvmb_a_SOURCES += gpu/gpu.h gpu/local_rank.c gpu/promises.c gpu/promises.h
 
 EXTRA_DIST = driver/main.c gpu/kernels.cu
 

@@ -77,8 +77,9 @@ void xccl_close(struct xccl_library *library)
         (void)GPU(StreamDestroy)(library->stream);
 }
 
-void xccl_describe(struct vmb_record *run)
+void xccl_describe(const void *self, struct vmb_record *run, struct vmb_record *conditions)
 {
+    (void)self, (void)conditions;
     int version = 0;
     ncclGetVersion(&version);
     const int major = version < 10000 ? 1000 : 10000; /* the code changed with 2.9 */

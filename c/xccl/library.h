@@ -25,7 +25,7 @@ ncclRedOp_t xccl_op(enum vmb_op op);
 /* Collective, on the current device. The ranks keep their numbers. */
 bool xccl_open(struct xccl_library *library, const struct vmb_comm *comm, struct vmb_error *error);
 void xccl_close(struct xccl_library *library);
-void xccl_describe(struct vmb_record *run);
+void xccl_describe(const void *self, struct vmb_record *run, struct vmb_record *conditions);
 void xccl_print_name(void);
 
 /* Both end the job at an error, as an MPI call does. */

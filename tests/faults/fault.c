@@ -132,9 +132,10 @@ long fault_amount(void)
 
 int fault_end(struct fault fault, int code)
 {
-    if (fault_is(fault, "error") || fault_is(fault, "starve")) {
-        PMPI_Comm_call_errhandler(MPI_COMM_WORLD, MPI_ERR_INTERN);
-        return MPI_ERR_INTERN;
+    if (fault_is(fault, "error") || fault_is(fault, "starve") || fault_is(fault, "reject")) {
+        const int raised = fault_is(fault, "reject") ? MPI_ERR_OP : MPI_ERR_INTERN;
+        PMPI_Comm_call_errhandler(MPI_COMM_WORLD, raised);
+        return raised;
     }
     if (fault_is(fault, "slow")) {
         const double now = PMPI_Wtime();

@@ -34,8 +34,60 @@ devices() {
     [[ $stderr == *"turn its support on ("*"--assume-gpu-aware"* ]]
 }
 
+needs_open_mpi_with_cuda() {
+    [[ $(mpi_library) == "Open MPI"* && $GPU = cuda ]] || skip "only that has a list of calls"
+}
+
+@test "a check that cannot fail stops the run before its first row, in each kind of memory" {
+    needs_kernels
+    local latency=(2 osu_latency -c -m 64:64 "${BRIEFLY[@]}" --output out.jsonl)
+    with_aware_mpi STAND_IN_SKIP=compare STAND_IN_ONLY_MANAGED=1
+    passes "${latency[@]}" D D
+    expect_refusal 3 "check of managed memory does not work here" "${latency[@]}" D MD
+    [[ $stderr == *"--check-on host"* && $output != *Pass* && ! -e out.jsonl ]]
+    passes "${latency[@]}" D MD --check-on host
+    for kernel in compare fill; do
+        with_aware_mpi "STAND_IN_SKIP=$kernel"
+        expect_refusal 3 "check of $GPU memory" 2 osu_acc_latency -c -d "$GPU"
+        expect_refusal 3 "check of $GPU memory" 2 osu_io_write -c -d "$GPU" --staging host
+    done
+}
+
+# with_faulty_gpu_mpi FAULT VARIABLE=VALUE...: it says that it takes device pointers, and does.
+with_faulty_gpu_mpi() {
+    local libraries=$AWARE:$BUILD/tests/gpu/libboasting_mpi.so:$BUILD/tests/faults/libvmb_faults.so
+    with_runtime "LD_PRELOAD=$libraries" "VMB_FAULT=$1" "${@:2}"
+}
+
+@test "wrong data in a call that only moves data is a failure, whatever a manual says" {
+    local checked=(-c -m 64:64 "${BRIEFLY[@]}" -d "$GPU")
+    with_faulty_gpu_mpi flip,call=MPI_Ialltoall
+    expect_refusal 1 "validation failed" 2 osu_ialltoall "${checked[@]}"
+    with_faulty_gpu_mpi corrupt,call=MPI_Rput
+    expect_refusal 1 "validation failed" 2 osu_put_latency "${checked[@]}" --requests
+    [ "$GPU" = rocm ] || return 0
+    with_faulty_gpu_mpi corrupt,call=MPI_Accumulate
+    expect_refusal 1 "validation failed" 2 osu_acc_latency "${checked[@]}"
+}
+
+@test "Open MPI is not blamed for calls that it never promised" {
+    needs_open_mpi_with_cuda
+    local reason="not supported by this library" case=(-c -m 64:64 "${BRIEFLY[@]}" -d "$GPU")
+    ulimit -c 0
+    with_runtime "LD_PRELOAD=$RUNTIME:$BUILD/tests/gpu/libboasting_mpi.so"
+    expect_refusal 77 "$reason" 2 osu_allreduce_persistent "${case[@]}"
+    with_faulty_gpu_mpi error,call=MPI_Rget
+    expect_refusal 77 "$reason" 2 osu_get_latency "${case[@]}" --requests
+    with_faulty_gpu_mpi error,call=MPI_Get
+    expect_refusal 1 "MPI error" 2 osu_get_latency "${case[@]}"
+    with_faulty_gpu_mpi error,call=MPI_File_write_at OMPI_MCA_io=^ompio
+    expect_refusal 77 "ROMIO takes no device memory" 2 osu_io_write "${case[@]}"
+    with_faulty_gpu_mpi error,call=MPI_File_write_at
+    expect_refusal 1 "error" 2 osu_io_write "${case[@]}"
+}
+
 @test "a failure of a call that Open MPI's manual excepts is status 77, with the way out" {
-    [[ $(mpi_library) == "Open MPI"* ]] || skip "another library"
+    needs_open_mpi_with_cuda
     local reason="not supported by this library" accumulate=(2 osu_acc_latency -m 64:64 "${BRIEFLY[@]}")
     ulimit -c 0
     with_runtime "LD_PRELOAD=$RUNTIME:$BUILD/tests/gpu/libboasting_mpi.so"

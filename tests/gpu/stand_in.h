@@ -7,8 +7,10 @@
  *   STAND_IN_MEBIBYTES=N   the memory of each (4096)
  *   STAND_IN_FAIL=Malloc   a function that fails, without its vendor's prefix...
  *   STAND_IN_FAIL_FROM=N   ...from its Nth call on (1)
- *   STAND_IN_SKIP=compare  a kernel that does nothing
- *   STAND_IN_REPORT=1      each process prints what it used, at exit */
+ *   STAND_IN_SKIP=compare  a kernel that does nothing...
+ *   STAND_IN_ONLY_MANAGED  ...if this is set, only on managed memory
+ *   STAND_IN_REPORT=1      each process prints what it used, at exit...
+ *   STAND_IN_UNCOUNTED=N   ...leaving downloads of exactly N bytes out */
 #ifndef VMB_TESTS_STAND_IN_H
 #define VMB_TESTS_STAND_IN_H
 

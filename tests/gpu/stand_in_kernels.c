@@ -5,11 +5,6 @@ static _Thread_local struct {
     unsigned x;
 } gridDim, blockDim, blockIdx, threadIdx;
 
-static void atomicOr(unsigned long long *word, unsigned long long bits)
-{
-    *word |= bits;
-}
-
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define __device__
 #define __global__ static

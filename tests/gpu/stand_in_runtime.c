@@ -230,7 +230,7 @@ gpu_status GPU(MemcpyAsync)(void *to, const void *from, size_t bytes, copy_kind 
                           stand_in_is_valid(from, bytes);
     used.copies++;
     if (stand_in_kind_of(from) == STAND_IN_DEVICE && stand_in_kind_of(to) != STAND_IN_DEVICE &&
-        bytes > used.largest_download)
+        bytes > used.largest_download && (long)bytes != setting("STAND_IN_UNCOUNTED", 0))
         used.largest_download = bytes;
     return enqueue(stream, outcome("MemcpyAsync", is_legal),
                    (struct work){.to = to, .from = from, .bytes = bytes});
@@ -251,6 +251,13 @@ gpu_status GPU(LaunchKernel)(const void *handle, dim3 grid, dim3 block, void **a
     return enqueue(stream, outcome("LaunchKernel", is_legal), work);
 }
 
+static bool is_skipped(const struct work *kernel)
+{
+    return is_named("STAND_IN_SKIP", kernel_names[kernel->kernel]) &&
+           (!getenv("STAND_IN_ONLY_MANAGED") ||
+            stand_in_kind_of(kernel->task.pieces.extras) == STAND_IN_MANAGED);
+}
+
 gpu_status GPU(StreamSynchronize)(gpu_stream handle)
 {
     struct stream *stream = (struct stream *)handle;
@@ -262,7 +269,7 @@ gpu_status GPU(StreamSynchronize)(gpu_stream handle)
             work->function(work->argument);
         else if (work->to)
             memcpy(stand_in_reach(work->to), stand_in_reach(work->from), work->bytes);
-        else if (!is_named("STAND_IN_SKIP", kernel_names[work->kernel]))
+        else if (!is_skipped(work))
             is_legal &= stand_in_run_kernel(work->kernel, work->task, work->blocks, work->threads);
     }
     stream->length = 0;

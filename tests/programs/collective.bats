@@ -108,3 +108,17 @@ load collective
         expect_refusal 77 "MPI_Barrier_init is missing" 2 osu_barrier_persistent
     fi
 }
+
+@test "a graph's file may name its columns in either order" {
+    printf '0,1\n' >plain
+    printf 'to,from\n1,0\n' >swapped
+    printf 'Receiving rank;Sending rank\n1;0\n' >spelled
+    printf 'b,a\n1,0\n' >unclear
+    local file digests=()
+    for file in plain swapped spelled; do
+        launch 2 osu_neighbor_allgather -N "graph:$file" -m 8:8 -i 1 -x 0 --output out.jsonl
+        digests+=("$(jq -ers '.[0].identity.conditions["nhbr-file"]' out.jsonl)")
+    done
+    [ "${digests[*]}" = "${digests[0]} ${digests[0]} ${digests[0]}" ]
+    expect_refusal 2 "line 1: 'b,a' does not say" 2 osu_neighbor_allgather -N graph:unclear
+}

@@ -81,10 +81,16 @@ caught() {
     [ "$(results '.[0].checked_calls > 1000')" = true ]
 }
 
-@test "of a padded pair's MAXLOC only the result may be a warning" {
+@test "a padded pair's MAXLOC may be refused, but a wrong value fails" {
     local pairs=(-T double_int --op maxloc -m 256:256)
-    launch_with_fault drop 2 osu_acc_latency -c "${pairs[@]}" -i 5 -x 0
-    [[ $status -eq 0 && $output == *warning* ]]
+    expect_caught drop 2 osu_acc_latency -c "${pairs[@]}" -i 5 -x 0
+    expect_caught drop 2 osu_acc_latency -c -T short_int --op minloc -m 256:256 -i 5 -x 0
+    launch_with_fault reject,call=MPI_Accumulate 2 osu_acc_latency -c "${pairs[@]}"
+    [ "$status" -eq 77 ]
+    launch_with_fault reject,call=MPI_Accumulate 2 osu_acc_latency -c "${pairs[@]}" -T 2int --skip-cases 1
+    [ "$status" -eq 1 ]
+    launch_with_fault error,call=MPI_Accumulate 2 osu_acc_latency -c "${pairs[@]}"
+    [ "$status" -eq 1 ]
     launch 2 osu_acc_latency "${pairs[@]}" -i 1 -x 0
     [[ $stderr != *"unsupported for MPI_MINLOC"* ]] || skip "this library aborts on such a MAXLOC"
     caught overrun "guard bytes after the target window" 2 acc_latency "${pairs[@]}"

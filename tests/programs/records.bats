@@ -90,3 +90,17 @@ print(json.loads(rows[0]["details"])["settings"]["output"], float(rows[1]["bandw
     run "$BUILD/scripts/vmb" compare "$sample" "$sample"
     [[ $output == *osu_put_latency*failed*passed* ]]
 }
+
+@test "no output replaces an input, under any name" {
+    printf '0,1\n1,0\n' | tee edges >kept
+    ln -s edges link
+    expect_refusal 2 "'link' is an input" 2 osu_latency -D indx:edges -m 8:8 --output link
+    expect_refusal 2 "'./edges' is an input" 2 osu_neighbor_alltoall -N graph:edges --comm reversed \
+        -m 8:8 --output ./edges
+    printf '%s\n' 'osu_hello --output commands' 'osu_hello --output edges' \
+        'osu_latency -D indx:edges -m 8:8 -i 2 -x 0' >commands
+    # shellcheck disable=SC2086 # MPIEXEC may carry options
+    run -2 timeout -k 5 60 $MPIEXEC -n 2 "$BUILD/c/runner/vmb_runner" --commands commands </dev/null
+    [ "$(wc -l <commands)" -eq 3 ]
+    cmp edges kept
+}

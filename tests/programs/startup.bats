@@ -30,3 +30,29 @@ load helpers
     [[ ${lines[1]} == "nprocs: 2, "* ]]
     [ "$(grep -c "warning: ignored: '--full' is not an option" <<<"$stderr")" -eq 1 ]
 }
+
+# without_launcher VARIABLE=VALUE... PROGRAM ARGUMENT...: the variables stand for another library's.
+without_launcher() {
+    local variables=()
+    while [[ $1 == *=* ]]; do variables+=("$1") && shift; done
+    run --separate-stderr timeout -k 5 60 env "${variables[@]}" "$(program_path "$1")" "${@:2}" </dev/null
+    echo "$status $output $stderr"
+}
+
+@test "a rank that its launcher has left in a job of its own names that launcher" {
+    local foreign=OMPI_COMM_WORLD_SIZE=2 name="Open MPI's mpiexec"
+    [[ $(mpi_library) != "Open MPI"* ]] || foreign=PMI_SIZE=2 name="mpiexec of MPICH"
+    without_launcher osu_hello
+    [ "$status" -eq 0 ] || skip "this library cannot start without a launcher"
+    for program in osu_io_write osu_hello osu_latency; do
+        without_launcher "$foreign" "$program" -c -m 8:8 --output out.jsonl
+        [[ $status -eq 2 && $stderr == *"a job of its own"*"$name"* && ! -e out.jsonl ]]
+    done
+    without_launcher SLURM_STEP_NUM_TASKS=4 osu_hello
+    [[ $status -eq 2 && $stderr == *"srun (SLURM_STEP_NUM_TASKS=4)"* ]]
+    without_launcher SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1 osu_hello
+    [ "$status" -eq 0 ]
+    wrapper=(env SLURM_STEP_NUM_TASKS=4)
+    launch 1 osu_hello
+    [ "$status" -eq 0 ]
+}

@@ -1,4 +1,4 @@
-/* 2 ranks. One-sided MAXLOC on a pair type with padding. A warning: maintainers dispute it. */
+/* 2 ranks. One-sided MAXLOC on a pair type with padding. */
 #include <mpi.h>
 #include <stdio.h>
 

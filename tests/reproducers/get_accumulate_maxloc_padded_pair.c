@@ -1,4 +1,4 @@
-/* 2 ranks. As accumulate_maxloc_padded_pair.c, with a fetch and under a lock. Also a warning. */
+/* 2 ranks. As accumulate_maxloc_padded_pair.c, with a fetch and under a lock. */
 #include <mpi.h>
 #include <stdio.h>
 

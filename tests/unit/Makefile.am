@@ -5,7 +5,7 @@ TESTS = $(check_PROGRAMS)
 noinst_HEADERS = elements.h unit.h
 
 check_PROGRAMS =
-check_PROGRAMS += test_buffer_set test_nest test_pair_file test_shape
+check_PROGRAMS += test_buffer_set test_nest test_pair_file test_promises test_shape
 check_PROGRAMS += test_available test_options test_patterns test_reductions test_regions
 check_PROGRAMS += test_sensitivity test_sizes test_statistics
 

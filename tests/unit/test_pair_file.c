@@ -19,12 +19,13 @@ static void save(const char *text, size_t length)
 
 static struct vmb_pair_list pairs_of(const char *text)
 {
-    struct vmb_pair_list pairs;
+    struct vmb_derived derived = {0};
     struct vmb_error error = {0};
     save(text, strlen(text));
-    if (!vmb_read_pair_file(PATH, "displacement", "length", &pairs, &error))
+    if (!vmb_read_derived("indx:" PATH, &derived, &error))
         fail_msg("%s", error.message);
-    return pairs;
+    vmb_pair_list_free(&derived.ascending);
+    return derived.entries;
 }
 
 static void assert_refused(const char *option, const char *cause)
@@ -50,6 +51,15 @@ TEST(saved_forms_give_the_same_pairs)
         "0\302\2404\n10 2 # the last\n",
         "# a comment\nMy layout\ndisplacement,length\n\"0\",\"4\"\n10.0,2.00\n",
         "Length;Displacement\n4;0\n2;10\n",
+        "len,disp\n4,0\n2,10\n",
+        "blocklens displs\n4 0\n2 10\n",
+        "\"Block length (ints)\",\"Start offset\"\n4,0\n2,10\n",
+        "n,offset\n4,0\n2,10\n",
+        "# count, offset\n4,0\n2,10\n",
+        "#Displacement, Block Length\n0,4\n10,2\n",
+        "Size and offset of my blocks\ndisp,len\n0,4\n10,2\n",
+        "Block lengths\n0,4\n10,2\n",
+        "# first try, by hand\n0,4\n10,2\n",
     };
     for (size_t i = 0; i < VMB_LENGTH(forms); i++) {
         struct vmb_pair_list pairs = pairs_of(forms[i]);
@@ -62,7 +72,7 @@ TEST(saved_forms_give_the_same_pairs)
 
 TEST(lines_are_numbered_as_an_editor_does)
 {
-    struct vmb_pair_list pairs = pairs_of("# c\r\n\r\n1,2\r\r3,4\n\n5,6");
+    struct vmb_pair_list pairs = pairs_of("# c\r\n\r\n1,2\r\r3,4\n\n7,6");
     assert_int_equal(pairs.pair[0].line, 3);
     assert_int_equal(pairs.pair[1].line, 5);
     assert_int_equal(pairs.pair[2].line, 7);
@@ -99,6 +109,10 @@ TEST(a_bad_file_is_refused_with_line_and_cause)
         {"99999999999999999999,1\n", "line 1: displacement '9999"},
         {"0,2147483648\n", "line 1: length '2147483648' is more than"},
         {"8,4\n20,1\n0,9\n", "line 3: 0,9 overlaps 8,4 of line 1"},
+        {"b,a\n4,0\n", "line 1: 'b,a' does not say which column is which"},
+        {"len,size\n4,0\n", "line 1: 'len,size' does not say"},
+        {"\nhowmany where\n4 0\n", "line 2: 'howmany where' does not say"},
+        {"length in ints, then the offset, too\n4,0\n", "line 1: 'length in ints"},
         {"3,0\n", "every length is 0"},
     };
     for (size_t i = 0; i < VMB_LENGTH(cases); i++) {

@@ -154,6 +154,14 @@ void collective_close(void *self)
     vmb_topology_close(&shared->topology);
 }
 
+static void describe(const void *self, struct vmb_record *run, struct vmb_record *conditions)
+{
+    const struct collective_shared *shared = self;
+    (void)run;
+    if (shared->options.topology.file)
+        vmb_record_text(conditions, "nhbr-file", shared->topology.edges.chars);
+}
+
 void collective_print_heading(const void *self, const struct vmb_plan *plan, int ranks,
                               bool is_first)
 {
@@ -183,12 +191,14 @@ const struct vmb_family vmb_collective_family = {
     .name = "collective",
     .traits = vmb_collective_traits,
     .options = vmb_collective_option_table,
+    .dimensions = vmb_collective_dimensions,
     .size = sizeof(struct collective_shared),
     .copied_for = VMB_HAS_THREADS | VMB_HAS_IN_FLIGHT,
     .plan = collective_plan,
     .fit = collective_fit,
     .open = collective_open,
     .close = collective_close,
+    .describe = describe,
     .needs = collective_needs,
     .create = collective_create,
     .print_heading = collective_print_heading,

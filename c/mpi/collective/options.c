@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "base/files.h"
 #include "base/sizes.h"
 #include "instance.h"
 #include "user_ops/cases.h"
@@ -12,12 +13,24 @@
 
 const struct vmb_dimension
     vmb_form_dimension = {.field = "form",
+                          .is_of_program = true,
                           .keywords =
                               (const char *const[]){"blocking", "nonblocking", "persistent"}},
     vmb_in_place_dimension = {.field = "in_place", .option = "in-place", .is_flag = true},
     vmb_root_dimension = {.field = "root", .option = "root-rank"},
     vmb_uneven_dimension = {.field = "uneven", .option = "uneven", .is_flag = true},
-    vmb_topology_dimension = {.field = "topology", .option = "nhbr"};
+    vmb_topology_dimension = {.field = "topology", .option = "nhbr"},
+    vmb_user_op_dimension = {.field = "user_op", .option = "user-op"};
+
+const struct vmb_dimension *const vmb_collective_dimensions[] = {
+    &vmb_user_op_dimension,
+    &vmb_form_dimension,
+    &vmb_in_place_dimension,
+    &vmb_root_dimension,
+    &vmb_uneven_dimension,
+    &vmb_topology_dimension,
+    NULL,
+};
 
 const char *const vmb_timing_methods[] = {"barrier", "synchronized", "back-to-back"};
 
@@ -81,6 +94,7 @@ static bool read_topology(const char *text, void *field, struct vmb_error *error
         topology->kind = VMB_GRAPH;
         const char *path = strchr(text, ':') + 1;
         parsed = vmb_read_path(path + strspn(path, " \t"), (void *)&topology->file, error);
+        vmb_note_input(topology->file);
     } else {
         parsed = vmb_fail(
             error, VMB_USAGE,
@@ -119,10 +133,10 @@ static bool read_refusals(const char *text, void *field, struct vmb_error *error
 #define AT(member) offsetof(struct collective_shared, member)
 
 const struct vmb_option vmb_collective_option_table[] = {
-    {'f', "full", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.full), 0,
+    {'f', "full", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.full), VMB_NEUTRAL,
      "Add columns, among them those of the fastest and the slowest rank."},
-    {'M', "mem-limit", VMB_REQUIRED, "BYTES", NULL, read_memory_limit, AT(options.memory_limit), 0,
-     "Leave out the sizes at which one buffer could be larger than this."},
+    {'M', "mem-limit", VMB_REQUIRED, "BYTES", NULL, read_memory_limit, AT(options.memory_limit),
+     VMB_NEUTRAL, "Leave out the sizes at which one buffer could be larger than this."},
     {'l', "in-place", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.in_place),
      VMB_IN_PLACE, "Use MPI_IN_PLACE."},
     {'k', "root-rank", VMB_REQUIRED, "ROOT", "fixed:0", read_root, AT(options.root), VMB_ROOTED,
@@ -139,7 +153,8 @@ const struct vmb_option vmb_collective_option_table[] = {
     {0, "user-op", VMB_REPEATABLE, "OPS", NULL, vmb_read_user_ops, AT(options.user_ops),
      VMB_REDUCES,
      "Reduce with user-defined ops: a list of sum, pivot, matmul and gapped, or 'all'."},
-    {0, "strict", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.strict), VMB_REDUCES,
+    {0, "strict", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(options.strict),
+     VMB_REDUCES | VMB_NEUTRAL,
      "Fail, rather than warn, if a user-defined op is called with length 0."},
     {0, "timing", VMB_REQUIRED, "barrier|synchronized|back-to-back", "barrier", NULL,
      AT(options.timing), VMB_FULL_NAME_ONLY,

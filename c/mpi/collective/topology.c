@@ -1,7 +1,6 @@
 #include "topology.h"
 
 #include "base/heap.h"
-#include "base/pair_file.h"
 #include "base/sizes.h"
 #include "failure/activity.h"
 
@@ -34,7 +33,9 @@ static bool find_grid_neighbors(struct vmb_topology *topology,
 static bool read_edges(const char *path, int ranks, struct vmb_pair_list *edges,
                        struct vmb_error *error)
 {
-    if (!vmb_read_pair_file(path, "source", "destination", edges, error))
+    static const struct vmb_column columns[] = {{"source", "source src from send origin"},
+                                                {"destination", "dest dst to target receiv recv"}};
+    if (!vmb_read_pair_file(path, columns, edges, error))
         return false;
     for (const struct vmb_pair *edge = edges->pair; edge < edges->pair + edges->count; edge++) {
         const uint64_t highest = vmb_max(edge->first, edge->second);
@@ -53,9 +54,10 @@ static void add_rank(struct vmb_ranks *ranks, uint64_t rank)
 }
 
 /* Rank 0 reads the file and passes it on in pieces, of which each rank keeps its own edges. */
-static bool find_graph_neighbors(struct vmb_neighbors *neighbors, const char *path,
+static bool find_graph_neighbors(struct vmb_topology *topology, const char *path,
                                  const struct vmb_comm *comm, struct vmb_error *error)
 {
+    struct vmb_neighbors *neighbors = &topology->neighbors;
     struct vmb_pair_list edges = {0};
     if (comm->rank == 0)
         read_edges(path, comm->ranks, &edges, error);
@@ -75,6 +77,8 @@ static bool find_graph_neighbors(struct vmb_neighbors *neighbors, const char *pa
                 add_rank(&neighbors->sources, edge->first);
         }
     }
+    topology->edges = vmb_pair_digest(&edges);
+    vmb_comm_broadcast(comm, &topology->edges, sizeof topology->edges, 0);
     free(room);
     vmb_pair_list_free(&edges);
     return is_read;
@@ -136,9 +140,8 @@ bool vmb_topology_open(struct vmb_topology *topology, const struct vmb_topology_
 {
     if (choice->kind == VMB_TORUS || choice->kind == VMB_MESH)
         find_cartesian_neighbors(topology, choice, comm);
-    else if (choice->kind == VMB_GRAPH
-                 ? !find_graph_neighbors(&topology->neighbors, choice->file, comm, error)
-                 : !find_grid_neighbors(topology, choice, comm, error))
+    else if (choice->kind == VMB_GRAPH ? !find_graph_neighbors(topology, choice->file, comm, error)
+                                       : !find_grid_neighbors(topology, choice, comm, error))
         return false;
     vmb_comm_barrier(comm);
     const double start = MPI_Wtime();

@@ -1,6 +1,7 @@
 /* The communicator of a neighborhood collective, from -N. */
 #pragma once
 
+#include "base/pair_file.h"
 #include "grid.h"
 #include "mpi/comm.h"
 #include "options.h"
@@ -11,6 +12,7 @@ struct vmb_topology {
     MPI_Comm comm;
     struct vmb_neighbors neighbors;
     int dimensions, lengths[VMB_MOST_DIMENSIONS]; /* of a grid */
+    struct vmb_pair_digest edges;                 /* of a file */
     double seconds;                               /* to create `comm`: the mean over ranks */
 };
 

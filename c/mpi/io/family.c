@@ -46,6 +46,15 @@ static void learn_marks(struct io_shared *shared, const struct vmb_groups *group
     shared->known_marks = count;
 }
 
+/* After SIGKILL, only the program that supervises the launch can remove it. */
+static void tell_of_file(const struct io_scratch *scratch)
+{
+    char *absolute = realpath(scratch->path, NULL);
+    if (absolute)
+        vmb_tell_scratch_file(absolute);
+    free(absolute);
+}
+
 static bool make_file(struct io_shared *shared, struct io_demand demand,
                       const struct vmb_groups *groups, struct vmb_error *error)
 {
@@ -57,8 +66,11 @@ static bool make_file(struct io_shared *shared, struct io_demand demand,
     vmb_clean_up_at_sudden_end(on_sudden_end, shared);
     shared->cleans_up = true;
     shared->owns_file = groups->own.rank == 0;
-    if (shared->owns_file && io_scratch_create(scratch, shared->settings.folder, error))
+    if (shared->owns_file && io_scratch_create(scratch, shared->settings.folder, error)) {
+        if (!shared->settings.keep)
+            tell_of_file(scratch);
         io_scratch_probe(scratch, demand, error);
+    }
     if (!vmb_agree(&groups->everyone, error)) {
         io_scratch_remove(scratch);
         scratch->path[0] = '\0';
@@ -107,11 +119,19 @@ void io_close(void *self)
     io_settings_free(&shared->settings);
 }
 
+void io_describe(const void *self, struct vmb_record *run, struct vmb_record *conditions)
+{
+    char *mount_point = io_mount_point(((const struct io_shared *)self)->settings.folder);
+    (void)run;
+    if (mount_point)
+        vmb_record_text(conditions, "file-system", mount_point);
+    free(mount_point);
+}
+
 void io_record_info(const struct io_settings *settings, struct vmb_plan *plan)
 {
-    static const struct vmb_dimension info = {.field = "info"};
     for (size_t i = 0; vmb_command_has(&plan->command, "info") && i < plan->cases.count; i++)
-        vmb_case_set_text(&plan->cases.item[i], &info, 0, settings->hints.text.chars);
+        vmb_case_set_text(&plan->cases.item[i], &vmb_info_dimension, 0, settings->hints.text.chars);
 }
 
 void io_print_heading(const struct io_settings *settings, const struct vmb_plan *plan, bool writes,

@@ -46,6 +46,7 @@ typedef struct io_placement io_place(const struct vmb_settings *common,
 bool io_open(struct io_shared *shared, const struct vmb_plan *plan, const struct vmb_groups *groups,
              io_place *place, struct vmb_error *error);
 void io_close(void *self);
+void io_describe(const void *self, struct vmb_record *run, struct vmb_record *conditions);
 
 /* Makes the hints part of every case, if --info gave any. */
 void io_record_info(const struct io_settings *settings, struct vmb_plan *plan);

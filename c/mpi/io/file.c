@@ -73,16 +73,17 @@ bool io_file_accept(struct io_file *file, const char *call_name, int code)
     const bool is_system = kind == MPI_ERR_NO_SPACE || kind == MPI_ERR_QUOTA ||
                            kind == MPI_ERR_NO_MEM || kind == MPI_ERR_ACCESS ||
                            kind == MPI_ERR_READ_ONLY;
+    const char *excuse = is_system ? NULL : vmb_activity()->excuse;
     const bool is_unsupported =
-        kind == MPI_ERR_UNSUPPORTED_OPERATION || kind == MPI_ERR_UNSUPPORTED_DATAREP;
+        excuse || kind == MPI_ERR_UNSUPPORTED_OPERATION || kind == MPI_ERR_UNSUPPORTED_DATAREP;
     if (file->context->settings->check.enabled && !is_system && !is_unsupported) {
         vmb_verdict_note(file->context->verdict, VMB_FAILED, "the call returned an error: %.280s",
                          on_one_line(code).chars);
         io_file_blame(file, call_name, 0);
     } else if (!blames_disk(file, call_name)) {
         vmb_fail(file->context->error, is_unsupported ? VMB_UNSUPPORTED : VMB_RUNTIME,
-                 "%s failed on '%s': %s", call_name, file->shared->scratch.path,
-                 on_one_line(code).chars);
+                 "%s failed on '%s': %s%s%s", call_name, file->shared->scratch.path,
+                 on_one_line(code).chars, excuse ? ": " : "", excuse ? excuse : "");
     }
     return false;
 }

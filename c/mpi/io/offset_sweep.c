@@ -25,10 +25,8 @@ const struct vmb_option_value io_offset_defaults[] = {
     {0},
 };
 
-static const struct vmb_dimension
-    offset_dimension = {.field = "offset", .option = "offset", .is_in_label = true},
-    check_dimension = {.field = "check", .option = "queries", .keywords = io_query_names},
-    end_dimension = {0}; /* of the data, until the rank count tells where it starts */
+/* Of the data, until the rank count tells where it starts. */
+static const struct vmb_dimension end_dimension = {0};
 
 static const struct vmb_option_value transfer_alone[] = {{"dense", NULL}, {"queries", NULL}, {0}};
 static const struct vmb_option_value dense_alone[] = {{"offset", "none"}, {"queries", NULL}, {0}};
@@ -39,12 +37,12 @@ static const struct vmb_option_value query_alone[] = {{"dense", NULL},         {
 
 static bool is_dense(const struct vmb_case *item)
 {
-    return vmb_case_get(item, &check_dimension) == IO_DENSE;
+    return vmb_case_get(item, &io_check_dimension) == IO_DENSE;
 }
 
 static void add_row(struct vmb_case_list *cases, struct vmb_case item, uint64_t offset)
 {
-    vmb_case_set(&item, &offset_dimension, offset);
+    vmb_case_set(&item, &io_row_offset_dimension, offset);
     vmb_case_list_add(cases, &item);
 }
 
@@ -101,7 +99,7 @@ static void add_dense_table(struct vmb_case_list *cases)
                             .count = IO_DENSE_BYTES / sizeof(int),
                             .heading = "Dense: one integer after exactly 2 GiB",
                             .more_options = dense_alone};
-    vmb_case_set_text(&item, &check_dimension, IO_DENSE, "dense");
+    vmb_case_set_text(&item, &io_check_dimension, IO_DENSE, "dense");
     add_row(cases, item, IO_DENSE_BYTES);
 }
 
@@ -114,7 +112,7 @@ static void add_query_table(struct vmb_size_list offsets, struct vmb_case_list *
                             .more_options = query_alone};
     if (offsets.count == 0)
         offsets = (struct vmb_size_list){usual, VMB_LENGTH(usual)};
-    vmb_case_set(&item, &check_dimension, (uint64_t)query);
+    vmb_case_set(&item, &io_check_dimension, (uint64_t)query);
     snprintf(item.heading, sizeof item.heading, "Query: %s", io_query_names[query]);
     for (size_t i = 0; i < offsets.count; i++)
         add_row(cases, item, offsets.size[i]);
@@ -148,8 +146,8 @@ static struct io_placement place(const struct vmb_settings *common,
     if (is_dense(item))
         return io_contiguous(0, IO_DENSE_BYTES + sizeof(int), 1);
     struct io_arrangement arrangement = io_arrangement_of(
-        item, vmb_case_has(item, &check_dimension) ? 1 : ranks, item->count * item->type->size);
-    arrangement.offset = vmb_case_get(item, &offset_dimension);
+        item, vmb_case_has(item, &io_check_dimension) ? 1 : ranks, item->count * item->type->size);
+    arrangement.offset = vmb_case_get(item, &io_row_offset_dimension);
     return io_arrange(arrangement);
 }
 
@@ -161,7 +159,8 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
         const struct io_placement placement = place(&plan->settings, self, item, ranks);
         const uint64_t end = vmb_case_get(item, &end_dimension);
         if (vmb_case_has(item, &end_dimension))
-            vmb_case_set(item, &offset_dimension, end - vmb_min(io_total_bytes(&placement), end));
+            vmb_case_set(item, &io_row_offset_dimension,
+                         end - vmb_min(io_total_bytes(&placement), end));
     }
     return true;
 }
@@ -190,7 +189,7 @@ static struct vmb_needs needs(const void *self, const struct vmb_context *contex
 /* Starts the row with the offset, and a mismatch's text too. */
 static void begin_row(const struct vmb_context *context, struct vmb_result *result)
 {
-    const uint64_t offset = vmb_case_get(context->item, &offset_dimension);
+    const uint64_t offset = vmb_case_get(context->item, &io_row_offset_dimension);
     struct vmb_mismatch *mismatch = &context->verdict->mismatch;
     struct vmb_text what = {0};
     vmb_text_add(&result->columns.titles, "%-*s", OFFSET_WIDTH, "# Offset");
@@ -253,9 +252,9 @@ static void create_query(struct io_shared *shared, const struct vmb_context *con
     static const struct vmb_pass asking = {.prepare = prepare_query, .run = io_run_query};
     static const struct vmb_pass dense = {
         .prepare = prepare_query, .run = io_run_dense, .verify = io_verify_dense};
-    const uint64_t offset = vmb_case_get(context->item, &offset_dimension);
+    const uint64_t offset = vmb_case_get(context->item, &io_row_offset_dimension);
     const enum io_query_kind kind =
-        (enum io_query_kind)vmb_case_get(context->item, &check_dimension);
+        (enum io_query_kind)vmb_case_get(context->item, &io_check_dimension);
     struct io_query *query = vmb_allocate(1, sizeof *query);
     *query = (struct io_query){.file = io_file_of(shared, context),
                                .kind = kind,
@@ -272,8 +271,8 @@ static void create_query(struct io_shared *shared, const struct vmb_context *con
 
 static void create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
 {
-    (vmb_case_has(context->item, &check_dimension) ? create_query : create_transfers)(self, context,
-                                                                                      instance);
+    (vmb_case_has(context->item, &io_check_dimension) ? create_query
+                                                      : create_transfers)(self, context, instance);
 }
 
 static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)
@@ -287,11 +286,13 @@ const struct vmb_family io_offset_family = {
     .name = "io",
     .traits = io_traits,
     .options = io_options,
+    .dimensions = io_offset_dimensions,
     .size = sizeof(struct io_shared),
     .plan = plan_cases,
     .fit = fit,
     .open = open_file,
     .close = io_close,
+    .describe = io_describe,
     .needs = needs,
     .create = create,
     .print_heading = print_heading,

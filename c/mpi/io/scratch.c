@@ -64,6 +64,22 @@ bool io_scratch_disk_is_full(const struct io_scratch *scratch)
     return free_bytes(scratch) < RESERVE_BYTES;
 }
 
+char *io_mount_point(const char *folder)
+{
+    struct stat own, above;
+    char *path = stat(folder, &own) == 0 ? realpath(folder, NULL) : NULL;
+    for (char *slash; path && path[1] && (slash = strrchr(path, '/'));) {
+        char *end = slash + (slash == path);
+        const char kept = *end;
+        *end = '\0';
+        if (stat(path, &above) != 0 || above.st_dev != own.st_dev) {
+            *end = kept;
+            break;
+        }
+    }
+    return path;
+}
+
 static bool write_last_byte(int descriptor, uint64_t length, const char *folder,
                             struct vmb_error *error)
 {

@@ -24,6 +24,8 @@ bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vm
 /* Refuses a file system without the room, the length or holes. Leaves the file empty. */
 bool io_scratch_probe(struct io_scratch *scratch, struct io_demand demand, struct vmb_error *error);
 bool io_scratch_disk_is_full(const struct io_scratch *scratch);
+/* Of the folder's file system, on the heap. NULL if there is no such folder. */
+char *io_mount_point(const char *folder);
 
 /* What sets the file's name apart from others in its folder. */
 int64_t io_scratch_mark(const struct io_scratch *scratch);

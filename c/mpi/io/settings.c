@@ -28,8 +28,22 @@ const struct vmb_dimension
     io_mode_dimension = {.field = "mode", .option = "mode", .keywords = io_mode_names},
     io_layout_dimension = {.field = "layout", .option = "layout", .keywords = io_layout_names},
     io_etype_dimension = {.field = "etype", .option = "etype", .keywords = io_etype_names},
-    io_representation_dimension = {
-        .field = "representation", .option = "representation", .keywords = io_representation_names};
+    io_representation_dimension = {.field = "representation",
+                                   .option = "representation",
+                                   .keywords = io_representation_names,
+                                   .is_use = true},
+    io_offset_dimension = {.field = "offset", .option = "offset"},
+    io_row_offset_dimension = {.field = "offset", .option = "offset", .is_in_label = true},
+    io_check_dimension = {.field = "check", .option = "queries", .keywords = io_query_names};
+
+const struct vmb_dimension *const io_size_dimensions[] = {
+    &io_offset_dimension, &io_access_dimension,         &io_mode_dimension,
+    &io_layout_dimension, &io_representation_dimension, NULL,
+};
+const struct vmb_dimension *const io_offset_dimensions[] = {
+    &io_row_offset_dimension, &io_access_dimension, &io_mode_dimension,
+    &io_etype_dimension,      &io_check_dimension,  NULL,
+};
 
 int io_next_chosen(unsigned set, int from)
 {
@@ -152,7 +166,8 @@ const struct vmb_option io_options[] = {
     {0, "etype", VMB_REQUIRED, "LIST", NULL, read_etypes, AT(etypes), IO_SWEEPS_OFFSETS,
      "What the view counts offsets in: byte, element, or all. The default is all, or byte with "
      "--offset."},
-    {0, "dense", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(dense), IO_SWEEPS_OFFSETS,
+    {0, "dense", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(dense),
+     IO_SWEEPS_OFFSETS | VMB_NEUTRAL,
      "Also write exactly 2 GiB collectively, set the view at its end, and write one more "
      "integer. Needs 2 GiB of memory and of disk."},
     {0, "queries", VMB_ATTACHED, "LIST", NULL, read_queries, AT(queries), IO_SWEEPS_OFFSETS,
@@ -163,9 +178,9 @@ const struct vmb_option io_options[] = {
      "A hint for MPI_File_open. May be repeated."},
     {0, "sync", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(sync), 0,
      "Time MPI_File_sync too: after a write, before a read."},
-    {0, "dir", VMB_REQUIRED, "FOLDER", ".", vmb_read_path, AT(folder), 0,
+    {0, "dir", VMB_REQUIRED, "FOLDER", ".", vmb_read_path, AT(folder), VMB_CONDITION,
      "Where the file goes, under a new name. All ranks must see this folder."},
-    {0, "keep", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep), 0,
+    {0, "keep", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep), VMB_NEUTRAL,
      "Leave the file as the last case left it."},
     {0, "info", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), VMB_WAY_OF_USE,
      "Like --hint, and makes the hints part of the case in records."},

@@ -43,7 +43,9 @@ extern const char *const io_query_names[];
 extern const char *const io_representation_names[];
 
 extern const struct vmb_dimension io_access_dimension, io_mode_dimension, io_layout_dimension,
-    io_etype_dimension, io_representation_dimension;
+    io_etype_dimension, io_representation_dimension, io_offset_dimension, io_row_offset_dimension,
+    io_check_dimension;
+extern const struct vmb_dimension *const io_size_dimensions[], *const io_offset_dimensions[];
 
 struct io_settings {
     uint64_t offset;

@@ -10,8 +10,6 @@
 const struct vmb_option_value io_size_defaults[] = {
     {"iterations", "8192:200:20"}, {"warmup", "8192:10:2"}, {0}};
 
-static const struct vmb_dimension offset_dimension = {.field = "offset", .option = "offset"};
-
 static bool options_agree(const struct io_settings *settings, const struct vmb_plan *plan,
                           struct vmb_error *error)
 {
@@ -46,7 +44,7 @@ static void add_tables(const struct io_settings *settings, struct vmb_case_list 
     IO_EACH (access, settings->accesses) {
         IO_EACH (mode, settings->modes) {
             for (struct vmb_case *item = sizes.item; item < sizes.item + sizes.count; item++) {
-                vmb_case_set(item, &offset_dimension, settings->offset);
+                vmb_case_set(item, &io_offset_dimension, settings->offset);
                 vmb_case_set(item, &io_access_dimension, (uint64_t)access);
                 vmb_case_set(item, &io_mode_dimension, (uint64_t)mode);
                 vmb_case_set(item, &io_layout_dimension, layout);
@@ -89,7 +87,7 @@ static struct io_placement place_payload(const struct vmb_settings *common,
     struct io_arrangement arrangement = io_arrangement_of(item, ranks, payload);
     arrangement.operations = (uint64_t)io_operations(&common->uses);
     arrangement.bytes = vmb_size_product(arrangement.bytes, arrangement.operations);
-    arrangement.offset = vmb_case_get(item, &offset_dimension);
+    arrangement.offset = vmb_case_get(item, &io_offset_dimension);
     arrangement.block = settings->block;
     arrangement.has_empty_ranks = settings->empty_ranks;
     return io_arrange(arrangement);
@@ -171,10 +169,12 @@ const struct vmb_family io_size_family = {
     .name = "io",
     .traits = io_traits,
     .options = io_options,
+    .dimensions = io_size_dimensions,
     .size = sizeof(struct io_shared),
     .plan = plan_cases,
     .open = open_file,
     .close = io_close,
+    .describe = io_describe,
     .needs = needs,
     .create = create,
     .print_heading = print_heading,

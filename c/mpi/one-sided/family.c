@@ -64,6 +64,7 @@ const struct vmb_family rma_family = {
     .name = "one-sided",
     .traits = (const char *const[]){"contends", "bidirectional", "requests", NULL},
     .options = rma_options,
+    .dimensions = rma_dimensions,
     .size = sizeof(struct rma_settings),
     .sides = VMB_LAST_RANK_APART,
     .plan = rma_plan,

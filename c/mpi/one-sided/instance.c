@@ -1,6 +1,7 @@
 /* One case: who aims at whom, a new window, and the passes on it. */
 #include "base/heap.h"
 #include "base/sizes.h"
+#include "failure/activity.h"
 #include "geometry.h"
 #include "margins.h"
 #include "messages.h"
@@ -202,6 +203,9 @@ void rma_create(void *self, const struct vmb_context *context, struct vmb_instan
         instance->skipped = rma_misfit(rma);
     if (instance->skipped)
         return;
+    /* Maintainers disagree on how a pair's padding travels in a one-sided reduction. */
+    if (vmb_type_is_padded_pair(item->type) && vmb_op_compares(item->op))
+        vmb_activity_allow_refusal();
     transfer->slot = vmb_allocate(rma_message_count(rma), sizeof *transfer->slot);
     assign_buffers(rma);
     if (rma->settings->requests)

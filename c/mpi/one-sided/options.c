@@ -23,14 +23,23 @@ const struct vmb_dimension rma_window_dimension = {
 
 /* These are the same in all cases of a command, and part of them only if they were given. */
 static const struct vmb_dimension requests_dimension = {
-    .field = "requests", .option = "requests", .is_flag = true};
+    .field = "requests", .option = "requests", .is_flag = true, .is_use = true};
 static const struct vmb_dimension ordering_dimension = {
-    .field = "ordering", .option = "ordering", .is_flag = true};
-static const struct vmb_dimension disp_unit_dimension = {.field = "disp_unit",
-                                                         .option = "disp-unit"};
-static const struct vmb_dimension target_disp_dimension = {.field = "target_disp",
-                                                           .option = "target-disp"};
-static const struct vmb_dimension info_dimension = {.field = "info"};
+    .field = "ordering", .option = "ordering", .is_flag = true, .is_use = true};
+static const struct vmb_dimension disp_unit_dimension = {
+    .field = "disp_unit", .option = "disp-unit", .is_use = true};
+static const struct vmb_dimension target_disp_dimension = {
+    .field = "target_disp", .option = "target-disp", .is_use = true};
+
+const struct vmb_dimension *const rma_dimensions[] = {
+    &rma_window_dimension,
+    &rma_sync_dimension,
+    &requests_dimension,
+    &ordering_dimension,
+    &disp_unit_dimension,
+    &target_disp_dimension,
+    NULL,
+};
 
 static bool read_sync(const char *text, void *field, struct vmb_error *error)
 {
@@ -55,7 +64,7 @@ const struct vmb_option rma_options[] = {
      "create, allocate, dynamic or shared."},
     {'s', "sync-option", VMB_REQUIRED, "MODE", "flush", read_sync, AT(sync), 0,
      "lock, flush, flush_local, lock_all, fence or pscw; osu_put_bibw has only the last two."},
-    {0, "rounds", VMB_REQUIRED, "COUNT", "1", vmb_read_positive, AT(rounds), 0,
+    {0, "rounds", VMB_REQUIRED, "COUNT", "1", vmb_read_positive, AT(rounds), VMB_CONDITION,
      "With -c, the least number of fresh rounds before the timed loop, and after it."},
     {0, "requests", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(requests),
      VMB_WAY_OF_USE | RMA_HAS_REQUESTS,
@@ -180,7 +189,7 @@ static void complete_case(const struct rma_settings *settings, const struct vmb_
             vmb_case_set(item, optional[i].dimension, optional[i].value);
     }
     if (settings->hints.keys.count > 0)
-        vmb_case_set_text(item, &info_dimension, 0, settings->hints.text.chars);
+        vmb_case_set_text(item, &vmb_info_dimension, 0, settings->hints.text.chars);
 }
 
 bool rma_plan(void *self, struct vmb_plan *plan, struct vmb_error *error)
@@ -193,6 +202,8 @@ bool rma_plan(void *self, struct vmb_plan *plan, struct vmb_error *error)
         !suits_hints(settings, error) || !choose_displacement(settings, &plan->command, error) ||
         !choose_window(settings, &plan->accelerator, error) || !suits_offset(settings, plan, error))
         return false;
+    if (settings->requests)
+        plan->call = ((const struct rma_operation *)plan->program->definition)->request_call;
     for (size_t i = 0; i < plan->cases.count; i++)
         complete_case(settings, &plan->command, &plan->cases.item[i]);
     return true;

@@ -67,8 +67,7 @@ static struct sequence sequence_of(const struct rma_instance *rma)
         .ordering = ordering,
         .ends_short = rma->sequences % 2 && !only_reads && is_plain && item->count > 0,
         /* Reductions commute, and so hide the order of two writes. */
-        .replaces =
-            ordering == RMA_WRITE_AFTER_WRITE || !rma_reduces(item) || rma_is_disputed(item),
+        .replaces = ordering == RMA_WRITE_AFTER_WRITE || !rma_reduces(item),
         .reader = turn,
         /* The reader's own write would come before both reads, and so show less. */
         .writer = only_reads ? (turn + 1) % origins : turn};

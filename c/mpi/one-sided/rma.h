@@ -190,3 +190,4 @@ void rma_create(void *self, const struct vmb_context *context, struct vmb_instan
 
 extern const struct vmb_family rma_family;
 extern const struct vmb_dimension rma_sync_dimension, rma_window_dimension;
+extern const struct vmb_dimension *const rma_dimensions[];

@@ -33,7 +33,6 @@ struct content {
     int thread;
     const struct vmb_pattern *data;  /* NULL if only the guards can be checked */
     const struct vmb_pattern *holes; /* NULL if `data` covers them too */
-    bool is_result;                  /* of the op */
     const char *what;
 };
 
@@ -135,24 +134,11 @@ static void check_data(const struct content *content, struct vmb_verdict *verdic
                           content->what, verdict);
 }
 
-bool rma_is_disputed(const struct vmb_case *item)
-{
-    return vmb_type_is_padded_pair(item->type) && vmb_op_compares(item->op);
-}
-
 static bool check_content(const void *context)
 {
     const struct content *content = context;
     struct vmb_verdict *verdict = content->rma->context->verdict;
-    bool is_strict = content->data != NULL;
-    if (is_strict && content->is_result && rma_is_disputed(content->rma->context->item)) {
-        struct vmb_verdict disputed = {0};
-        check_data(content, &disputed);
-        is_strict = disputed.mismatch.has_wrong_hole;
-        if (!is_strict)
-            vmb_verdict_add_as_warning(verdict, &disputed);
-    }
-    if (is_strict)
+    if (content->data)
         check_data(content, verdict);
     return !has_guards(content) || vmb_check_guards(content->buffer, content->what, verdict);
 }
@@ -195,8 +181,7 @@ static void verify_thread(const struct rma_instance *rma, int thread, bool has_i
     const struct vmb_pattern *fetched = contents.is_fetch_known ? &contents.fetched : NULL;
     struct vmb_verdict *verdict = rma->context->verdict;
     const enum vmb_outcome earlier = verdict->outcome;
-    check((struct content){rma, &transfer->fetched, thread, fetched, &poison, rma->round.calls > 1,
-                           "fetched data"});
+    check((struct content){rma, &transfer->fetched, thread, fetched, &poison, "fetched data"});
     check((struct content){rma, &transfer->sent, thread, has_inputs ? &contents.sent : NULL,
                            .what = "origin buffer"});
     check((struct content){rma, &transfer->compare, thread, has_inputs ? &contents.compare : NULL,
@@ -238,7 +223,7 @@ void rma_verify_target(const struct rma_instance *rma)
     const struct rma_contents contents = rma_contents_of(rma, transfer->rank);
     const struct vmb_pattern *after = contents.is_after_known ? &contents.after : NULL;
     rma_begin_local_access(transfer);
-    check((struct content){rma, &transfer->exposed, 0, after, &contents.before, true,
+    check((struct content){rma, &transfer->exposed, 0, after, &contents.before,
                            rma->round.calls ? "target window after the loop" : "target window"});
     if (has_margins(rma))
         rma_check_margins(rma);

@@ -6,9 +6,6 @@
 /* For the window of rank `target`, and this rank's first thread. */
 struct rma_contents rma_contents_of(const struct rma_instance *rma, int target);
 
-/* Maintainers disagree on how a pair's padding travels in a one-sided reduction. */
-bool rma_is_disputed(const struct vmb_case *item);
-
 /* Starts a round in which every origin acts, and fills the buffers for it. */
 void rma_prepare(struct rma_instance *rma, struct vmb_round data, uint64_t most_calls);
 void rma_fill_buffers(const struct rma_instance *rma);

@@ -6,6 +6,10 @@
 #include <inttypes.h>
 #include <limits.h>
 
+static const struct vmb_dimension partitions_dimension = {.field = "partitions",
+                                                          .option = "partitions"};
+static const struct vmb_dimension peers_dimension = {.field = "peers", .option = "peers"};
+
 #define AT(member) offsetof(struct partitioned_settings, member)
 
 static const struct vmb_option options[] = {
@@ -20,7 +24,6 @@ static const struct vmb_option options[] = {
 
 static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *error)
 {
-    static const struct vmb_dimension dimension = {.field = "partitions", .option = "partitions"};
     const struct partitioned_settings *settings = self;
     struct vmb_case_list *cases = &plan->cases;
     size_t kept = 0;
@@ -34,7 +37,7 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
             continue;
         item.count -= item.count % settings->partitions;
         item.size = item.count * item.type->size;
-        vmb_case_set(&item, &dimension, settings->partitions);
+        vmb_case_set(&item, &partitions_dimension, settings->partitions);
         const struct vmb_case *last = &cases->item[kept ? kept - 1 : 0];
         if (kept == 0 || last->type != item.type || last->size != item.size)
             cases->item[kept++] = item;
@@ -49,7 +52,6 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
 
 static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *error)
 {
-    static const struct vmb_dimension dimension = {.field = "peers", .option = "peers"};
     struct partitioned_settings *settings = self;
     if (settings->peers == 0)
         settings->peers = (uint64_t)ranks - 1;
@@ -60,7 +62,7 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
         return vmb_fail(error, VMB_USAGE, "'--peers' times '-q' (--partitions) is more than %d",
                         INT_MAX);
     for (size_t i = 0; i < plan->cases.count; i++)
-        vmb_case_set(&plan->cases.item[i], &dimension, settings->peers);
+        vmb_case_set(&plan->cases.item[i], &peers_dimension, settings->peers);
     return true;
 }
 
@@ -80,6 +82,8 @@ static void print_heading(const void *self, const struct vmb_plan *plan, int ran
 static const struct vmb_family family = {
     .name = "partitioned",
     .options = options,
+    .dimensions =
+        (const struct vmb_dimension *const[]){&partitions_dimension, &peers_dimension, NULL},
     .size = sizeof(struct partitioned_settings),
     .sides = VMB_HALVES,
     .plan = plan_cases,

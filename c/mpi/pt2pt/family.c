@@ -11,6 +11,10 @@
 const struct vmb_dimension pt2pt_pairs_dimension = {.field = "pairs", .option = "num-pairs"};
 const struct vmb_dimension pt2pt_window_dimension = {.field = "window_size",
                                                      .option = "window-size"};
+static const struct vmb_dimension per_side_dimension = {.field = "per_side",
+                                                        .option = "num-test-calls"};
+const struct vmb_dimension *const pt2pt_dimensions[] = {
+    &pt2pt_pairs_dimension, &pt2pt_window_dimension, &per_side_dimension, NULL};
 
 static bool read_per_side(const char *text, void *field, struct vmb_error *error)
 {
@@ -33,10 +37,11 @@ const struct vmb_option pt2pt_options[] = {
      "Whether the timed messages of a window share one buffer or each have their own."},
     {'p', "num-pairs", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(pairs), PT2PT_HAS_RATE,
      "Use only this many pairs of ranks, and leave the others idle."},
-    {'R', "print-rate", VMB_REQUIRED, "0|1", "1", NULL, AT(prints_rate), PT2PT_HAS_RATE,
-     "Whether to print the Messages/s column."},
+    {'R', "print-rate", VMB_REQUIRED, "0|1", "1", NULL, AT(prints_rate),
+     PT2PT_HAS_RATE | VMB_NEUTRAL, "Whether to print the Messages/s column."},
     {'V', "vary-window", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(varies_window),
-     PT2PT_HAS_RATE, "Print a table for each window size 1, 2, 4 ... 128, unless -W picks one."},
+     PT2PT_HAS_RATE | VMB_NEUTRAL,
+     "Print a table for each window size 1, 2, 4 ... 128, unless -W picks one."},
     {'t', "num-test-calls", VMB_REQUIRED, "COUNT", NULL, vmb_read_number, AT(test_calls),
      VMB_HAS_WINDOW, "Has no effect. Accepted because OMB accepts it."},
     {'t', "num-test-calls", VMB_REQUIRED, "[SENDER:]RECEIVER", "1:2", read_per_side, AT(per_side),
@@ -81,7 +86,6 @@ static bool take_in_flight(struct pt2pt_settings *settings, struct vmb_plan *pla
 static bool take_per_side(struct pt2pt_per_side *sides, struct vmb_plan *plan,
                           struct vmb_error *error)
 {
-    static const struct vmb_dimension dimension = {.field = "per_side", .option = "num-test-calls"};
     const bool has_threads = plan->program->features & PT2PT_HAS_THREADS;
     if (has_threads && sides->senders == 0)
         return vmb_fail(error, VMB_USAGE, "-t (--num-test-calls): '0' threads cannot send");
@@ -89,7 +93,7 @@ static bool take_per_side(struct pt2pt_per_side *sides, struct vmb_plan *plan,
         sides->senders = has_threads;
     snprintf(sides->text, sizeof sides->text, "%d:%d", sides->senders, sides->receivers);
     for (size_t i = 0; i < plan->cases.count; i++)
-        vmb_case_set_text(&plan->cases.item[i], &dimension, 0, sides->text);
+        vmb_case_set_text(&plan->cases.item[i], &per_side_dimension, 0, sides->text);
     return true;
 }
 
@@ -184,6 +188,7 @@ const struct vmb_family pt2pt_family = {
     .traits = (const char *const[]){"pairs", "rate", "persistent", "threads", "forks", "fans_in",
                                     "fans_out", NULL},
     .options = pt2pt_options,
+    .dimensions = pt2pt_dimensions,
     .size = sizeof(struct pt2pt_settings),
     .sides = VMB_HALVES,
     .copied_for = VMB_HAS_THREADS,

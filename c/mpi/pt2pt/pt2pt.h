@@ -44,6 +44,7 @@ struct pt2pt_settings {
 };
 
 extern const struct vmb_dimension pt2pt_pairs_dimension, pt2pt_window_dimension;
+extern const struct vmb_dimension *const pt2pt_dimensions[];
 extern const struct vmb_family pt2pt_family;
 extern const struct vmb_option pt2pt_options[];
 extern const struct vmb_option_value pt2pt_latency_defaults[], pt2pt_bandwidth_defaults[];

@@ -3,23 +3,20 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "data/mix.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define SEPARATORS " \t\f\v,;\""
 
 struct reader {
-    const char *path, *name[2];
+    const char *path;
+    const struct vmb_column *columns;
     uint64_t line;
-    bool swapped; /* the header names the columns in the other order */
+    struct vmb_heading heading;
     struct vmb_pair_list *pairs;
     struct vmb_error *error;
 };
@@ -30,46 +27,31 @@ struct fields {
     size_t closing_numbers; /* how many words at the end look like numbers */
 };
 
-bool vmb_fail_at_line(struct vmb_error *error, const char *path, uint64_t line, const char *format,
-                      ...)
-{
-    char cause[sizeof error->message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    return vmb_fail(error, VMB_USAGE, "'%s', line %" PRIu64 ": %s", path, line, cause);
-}
-
-static void blank_out(char *line, const char *unwanted)
-{
-    for (char *found = strstr(line, unwanted); found; found = strstr(found, unwanted))
-        memset(found, ' ', strlen(unwanted));
-}
-
 static bool starts_like_number(const char *word)
 {
     return isdigit((unsigned char)word[strspn(word, "+-.'(")]);
 }
 
-/* A spreadsheet's error cell is a broken entry, not a comment. */
-static void cut_comment(char *line)
+/* Returns the comment, or NULL. A spreadsheet's error cell is a broken entry, not a comment. */
+static char *cut_comment(char *line)
 {
     static const char *const error_cells[] = {"#REF!",  "#VALUE!", "#DIV/0!", "#N/A",
                                               "#NAME?", "#NUM!",   "#NULL!"};
     char *mark = line + strcspn(line, "#");
     for (size_t i = 0; i < VMB_LENGTH(error_cells); i++) {
         if (strncmp(mark, error_cells[i], strlen(error_cells[i])) == 0)
-            return;
+            return NULL;
     }
+    if (*mark == '\0')
+        return NULL;
     *mark = '\0';
+    return mark + 1;
 }
 
 static struct fields split_fields(char *line)
 {
     struct fields fields = {0};
     char *rest = NULL;
-    cut_comment(line);
     for (char *word = strtok_r(line, SEPARATORS, &rest); word;
          word = strtok_r(NULL, SEPARATORS, &rest)) {
         if (fields.count < VMB_LENGTH(fields.word))
@@ -96,7 +78,7 @@ static bool read_number(const struct reader *reader, char *word, size_t column, 
     struct vmb_error cause = {0};
     return vmb_parse_number(word, 0, INT64_MAX, number, &cause) ||
            vmb_fail_at_line(reader->error, reader->path, reader->line, "%s %s",
-                            reader->name[column], cause.message);
+                            reader->columns[column].name, cause.message);
 }
 
 static void add_pair(struct vmb_pair_list *pairs, struct vmb_pair pair)
@@ -108,77 +90,61 @@ static void add_pair(struct vmb_pair_list *pairs, struct vmb_pair pair)
     pairs->pair[pairs->count++] = pair;
 }
 
-static bool read_line(void *context, char *line, uint64_t number)
+static bool read_entry(struct reader *reader, const struct fields *fields)
 {
-    struct reader *reader = context;
-    reader->line = number;
-    const struct fields fields = split_fields(line);
-    if (fields.count == 0)
-        return true;
-    if (reader->pairs->count == 0 && is_heading(&fields)) {
-        if (fields.count == 2)
-            reader->swapped = vmb_same_keyword(fields.word[0], reader->name[1]) ||
-                              vmb_same_keyword(fields.word[1], reader->name[0]);
-        return true;
-    }
-    if (fields.count != 2)
+    const bool is_swapped = reader->heading.is_swapped;
+    if (fields->count != 2)
         return vmb_fail_at_line(reader->error, reader->path, reader->line,
-                                "found %zu %s; write two whole numbers, as %s,%s", fields.count,
-                                fields.count == 1 ? "field" : "fields", reader->name[0],
-                                reader->name[1]);
+                                "found %zu %s; write two whole numbers, as %s,%s", fields->count,
+                                fields->count == 1 ? "field" : "fields", reader->columns[0].name,
+                                reader->columns[1].name);
     struct vmb_pair pair = {.line = reader->line};
-    if (!read_number(reader, fields.word[reader->swapped], 0, &pair.first) ||
-        !read_number(reader, fields.word[!reader->swapped], 1, &pair.second))
+    if (!read_number(reader, fields->word[is_swapped], 0, &pair.first) ||
+        !read_number(reader, fields->word[!is_swapped], 1, &pair.second))
         return false;
     add_pair(reader->pairs, pair);
     return true;
 }
 
-static bool read_text(const char *path, struct vmb_text *text, struct vmb_error *error)
+/* `whole` is the line before it was split into `fields`. */
+static bool read_start(struct reader *reader, const char *whole, const char *comment,
+                       const struct fields *fields)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return vmb_fail(error, VMB_USAGE, "cannot read '%s': %s", path, strerror(errno));
-    char block[4096];
-    bool is_text = true;
-    for (size_t length = sizeof block; is_text && length == sizeof block;) {
-        length = fread(block, 1, sizeof block, file);
-        is_text = !memchr(block, '\0', length);
-        vmb_text_add_bytes(text, block, length);
+    const struct vmb_column *columns = reader->columns;
+    if (fields->count == 0 || is_heading(fields)) {
+        const bool is_comment = fields->count == 0;
+        if (!is_comment || comment)
+            vmb_heading_add(&reader->heading, columns, is_comment ? comment : whole, is_comment,
+                            reader->line);
+        return true;
     }
-    const int failure = ferror(file) ? errno : 0;
-    fclose(file);
-    if (failure)
-        return vmb_fail(error, VMB_USAGE, "cannot read '%s': %s", path, strerror(failure));
-    return is_text || vmb_fail(error, VMB_USAGE,
-                               "'%s' holds zero bytes, as UTF-16 and binary files do; save it as "
-                               "plain text or CSV in UTF-8",
-                               path);
+    const struct vmb_doubt *doubt = vmb_heading_doubt(&reader->heading, whole);
+    if (doubt)
+        return vmb_fail_at_line(reader->error, reader->path, doubt->line,
+                                "'%s' does not say which column is which; write %s,%s or %s,%s, "
+                                "or start a title with #",
+                                doubt->text, columns[0].name, columns[1].name, columns[1].name,
+                                columns[0].name);
+    return read_entry(reader, fields);
 }
 
-bool vmb_read_lines(const char *path, vmb_line_reader *read, void *context, struct vmb_error *error)
+static bool read_line(void *context, char *line, uint64_t number)
 {
-    struct vmb_text text = {0};
-    bool is_read = read_text(path, &text, error);
-    uint64_t number = 0;
-    for (char *line = text.chars, *next = NULL; is_read && line && *line; line = next) {
-        char *end = line + strcspn(line, "\r\n");
-        next = end + strspn(end, "\r");
-        next = *next == '\n' ? next + 1 : end + (*end != '\0');
-        *end = '\0';
-        blank_out(line, BYTE_ORDER_MARK);
-        blank_out(line, NO_BREAK_SPACE);
-        is_read = read(context, line, ++number);
-    }
-    vmb_text_free(&text);
+    struct reader *reader = context;
+    reader->line = number;
+    const char *comment = cut_comment(line);
+    char *whole = reader->pairs->count == 0 ? vmb_trimmed(line, strlen(line)) : NULL;
+    const struct fields fields = split_fields(line);
+    const bool is_read = whole ? read_start(reader, whole, comment, &fields)
+                               : fields.count == 0 || read_entry(reader, &fields);
+    free(whole);
     return is_read;
 }
 
-bool vmb_read_pair_file(const char *path, const char *first_name, const char *second_name,
+bool vmb_read_pair_file(const char *path, const struct vmb_column columns[2],
                         struct vmb_pair_list *pairs, struct vmb_error *error)
 {
-    struct reader reader = {
-        .path = path, .name = {first_name, second_name}, .pairs = pairs, .error = error};
+    struct reader reader = {.path = path, .columns = columns, .pairs = pairs, .error = error};
     *pairs = (struct vmb_pair_list){0};
     if (!vmb_read_lines(path, read_line, &reader, error)) {
         vmb_pair_list_free(pairs);
@@ -186,7 +152,17 @@ bool vmb_read_pair_file(const char *path, const char *first_name, const char *se
     }
     return pairs->count > 0 ||
            vmb_fail(error, VMB_USAGE, "'%s' has no entry; write one %s,%s on each line", path,
-                    first_name, second_name);
+                    columns[0].name, columns[1].name);
+}
+
+struct vmb_pair_digest vmb_pair_digest(const struct vmb_pair_list *pairs)
+{
+    struct vmb_pair_digest digest;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < pairs->count; i++)
+        hash = vmb_hash(vmb_hash(hash, pairs->pair[i].first), pairs->pair[i].second);
+    snprintf(digest.chars, sizeof digest.chars, "%016" PRIx64, hash);
+    return digest;
 }
 
 void vmb_pair_list_free(struct vmb_pair_list *pairs)

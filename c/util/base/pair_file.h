@@ -1,7 +1,8 @@
 /* Text files of two whole numbers a line, as editors and spreadsheets save them. */
 #pragma once
 
-#include "base/error.h"
+#include "base/files.h"
+#include "base/heading.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,16 +18,14 @@ struct vmb_pair_list {
     size_t count, capacity;
 };
 
-/* The names are those of the columns, as in "source" and "destination". A file without a pair is
- * an error. Every error is bad usage, and leaves `pairs` empty. */
-bool vmb_read_pair_file(const char *path, const char *first_name, const char *second_name,
+/* A file without a pair is an error. Every error is bad usage, and leaves `pairs` empty. */
+bool vmb_read_pair_file(const char *path, const struct vmb_column columns[2],
                         struct vmb_pair_list *pairs, struct vmb_error *error);
 void vmb_pair_list_free(struct vmb_pair_list *pairs);
 
-/* For any text file of a user. Stops at the first line for which `read` returns false. */
-typedef bool vmb_line_reader(void *context, char *line, uint64_t number);
-bool vmb_read_lines(const char *path, vmb_line_reader *read, void *context,
-                    struct vmb_error *error);
-/* Bad usage, as "'FILE', line N: ...". Always returns false. */
-bool vmb_fail_at_line(struct vmb_error *error, const char *path, uint64_t line, const char *format,
-                      ...) VMB_PRINTF(4);
+/* Tells the contents of two files apart, however each was saved. */
+struct vmb_pair_digest {
+    char chars[17];
+};
+
+struct vmb_pair_digest vmb_pair_digest(const struct vmb_pair_list *pairs);

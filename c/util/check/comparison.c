@@ -10,7 +10,7 @@ struct comparison {
     const struct vmb_layout *layout;
     uint64_t origin; /* the pattern's index of the region's first element */
     uint64_t wrong, first_wrong;
-    bool has_wrong_hole, was_late;
+    bool was_late;
     unsigned char expected[VMB_LARGEST_ELEMENT], observed[VMB_LARGEST_ELEMENT];
 };
 
@@ -44,9 +44,6 @@ static void compare_chunk(struct comparison *comparison, uint64_t first, uint64_
     for (uint64_t i = 0; i < count; i++, expected += type->size, observed += type->size) {
         if (vmb_elements_equal(type, comparison->pattern->op, expected, observed))
             continue;
-        if (comparison->layout)
-            comparison->has_wrong_hole |=
-                memcmp(expected, workspace->scratch + i * type->size, type->size) != 0;
         if (comparison->wrong++ > 0)
             continue;
         comparison->first_wrong = first + i;
@@ -81,7 +78,6 @@ static void report(const struct comparison *comparison, struct vmb_region region
     mismatch->index =
         (int64_t)(region.offset / pattern->type->size + comparison->first_wrong - region.first);
     mismatch->wrong_elements = comparison->wrong;
-    mismatch->has_wrong_hole = comparison->has_wrong_hole;
     mismatch->expected = vmb_element_text(pattern->type, comparison->expected);
     mismatch->observed = vmb_element_text(pattern->type, comparison->observed);
 

@@ -23,7 +23,6 @@ struct vmb_mismatch {
     struct vmb_element_text expected, observed;
     int64_t index;           /* of the first wrong element */
     uint64_t wrong_elements; /* in that call */
-    bool has_wrong_hole;     /* one of them lies in a hole of a derived type */
 };
 
 /* Starts zeroed. */

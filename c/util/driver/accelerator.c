@@ -27,16 +27,17 @@ static bool read_accelerator(const char *text, void *field, struct vmb_error *er
 #define AT(member) offsetof(struct vmb_accelerator, member)
 
 const struct vmb_option vmb_accelerator_options[] = {
-    {'d', "accelerator", VMB_REQUIRED, "KIND", NULL, read_accelerator, AT(chosen), 0,
+    {'d', "accelerator", VMB_REQUIRED, "KIND", NULL, read_accelerator, AT(chosen), VMB_NEUTRAL,
      "Keep buffers in cuda, rocm or managed memory. In one-sided and point-to-point programs, two "
      "words place each side: H (host), D (device), M or MH (managed, on the host), MD (managed, on "
      "the device). A kind that is not built in exits with status 77."},
     {0, "staging", VMB_REQUIRED, "none|host", "none", NULL, AT(staged), 0,
      "With host, copy GPU buffers through pinned host memory around each MPI call, inside the "
      "timed span."},
-    {0, "check-on", VMB_REQUIRED, "device|host", NULL, NULL, AT(check_on), 0,
+    {0, "check-on", VMB_REQUIRED, "device|host", NULL, NULL, AT(check_on), VMB_CONDITION,
      "Where GPU buffers are filled and compared. Default: device, if kernels are built."},
-    {0, "assume-gpu-aware", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(assumes_gpu_aware), 0,
+    {0, "assume-gpu-aware", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(assumes_gpu_aware),
+     VMB_NEUTRAL,
      "Give MPI GPU pointers even if it reports no support for them, and count a failure as a fault "
      "even in a call that its manual excepts."},
     {0},
@@ -181,15 +182,15 @@ bool vmb_accelerator_place(const struct vmb_accelerator *accelerator, const char
            check_mpi_support(program, speaks, error);
 }
 
-const char *vmb_accelerator_excuse(const struct vmb_accelerator *accelerator, const char *call)
+struct vmb_excuse vmb_accelerator_excuse(const struct vmb_accelerator *accelerator,
+                                         const char *call)
 {
     if (!vmb_accelerator_in_use(accelerator) || accelerator->staged ||
-        accelerator->assumes_gpu_aware || vmb_mpi_claims_gpu_support(call))
-        return NULL;
+        accelerator->assumes_gpu_aware)
+        return (struct vmb_excuse){0};
     if (accelerator->side[0] != vmb_gpu()->device && accelerator->side[1] != vmb_gpu()->device)
-        return NULL; /* the host can touch managed memory */
-    return "not supported by this library, whose manual says that the call takes no device memory. "
-           "Use --staging host, or --assume-gpu-aware to count this as a fault";
+        return (struct vmb_excuse){0}; /* the host can touch managed memory */
+    return vmb_mpi_gpu_excuse(vmb_gpu(), call);
 }
 
 bool vmb_accelerator_in_use(const struct vmb_accelerator *accelerator)

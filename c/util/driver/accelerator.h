@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "gpu/promises.h"
 #include "mpi/comm.h"
 #include "options/parser.h"
 
@@ -47,8 +48,9 @@ bool vmb_accelerator_has_device(const struct vmb_accelerator *accelerator, struc
 bool vmb_accelerator_place(const struct vmb_accelerator *accelerator, const char *program,
                            const struct vmb_comm *comm, struct vmb_placement *placement,
                            struct vmb_error *error);
-/* NULL, or why a failure of this MPI function is no fault. The same on all ranks. */
-const char *vmb_accelerator_excuse(const struct vmb_accelerator *accelerator, const char *call);
+/* For a failure of this MPI function. The same on all ranks. */
+struct vmb_excuse vmb_accelerator_excuse(const struct vmb_accelerator *accelerator,
+                                         const char *call);
 bool vmb_accelerator_in_use(const struct vmb_accelerator *accelerator);
 
 /* The header lines that name the memory. Nothing for an ordinary host run. */

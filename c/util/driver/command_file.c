@@ -1,7 +1,7 @@
 #include "driver/command_file.h"
 
+#include "base/files.h"
 #include "base/heap.h"
-#include "base/pair_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -144,10 +145,6 @@ static bool allows_comm(const struct vmb_plan *plan, struct vmb_error *error)
 
 static bool complete_cases(struct vmb_plan *plan, struct vmb_error *error)
 {
-    static const struct vmb_dimension derived = {.field = "ddt", .option = "ddt"};
-    static const char *const users[] = {"all", "send", "receive", "mixed"};
-    static const struct vmb_dimension derived_users = {
-        .field = "ddt_on", .option = "ddt-on", .keywords = users};
     struct vmb_case_list *cases = &plan->cases;
     const uint64_t skipped = plan->settings.skipped_cases;
     if (cases->count == 0)
@@ -159,12 +156,16 @@ static bool complete_cases(struct vmb_plan *plan, struct vmb_error *error)
         cases->item[i].program = plan->program->name;
         cases->item[i].number = i;
         if (plan->settings.derived.text)
-            vmb_case_set_text(&cases->item[i], &derived, 0, plan->settings.derived.text);
+            vmb_case_set_text(&cases->item[i], &vmb_derived_dimension, 0,
+                              plan->settings.derived.text);
         if (plan->settings.derived.users != VMB_ON_ALL)
-            vmb_case_set(&cases->item[i], &derived_users, (uint64_t)plan->settings.derived.users);
+            vmb_case_set(&cases->item[i], &vmb_derived_users_dimension,
+                         (uint64_t)plan->settings.derived.users);
         if (!vmb_uses_apply(&plan->settings.uses, alignment_of(plan, &cases->item[i]),
                             &cases->item[i], error))
             return false;
+        /* Otherwise results that differ in it would pass for repeats. */
+        assert(vmb_declares_dimensions(plan->program->family, &cases->item[i]));
     }
     cases->count -= skipped;
     memmove(cases->item, cases->item + skipped, cases->count * sizeof *cases->item);
@@ -174,9 +175,10 @@ static bool complete_cases(struct vmb_plan *plan, struct vmb_error *error)
 bool vmb_task_read_only(struct vmb_task *task, const struct vmb_program *program,
                         const char *const *shared, int argc, char *const *argv)
 {
-    *task = (struct vmb_task){
-        .plan = {.program = program, .accelerator = {.tag = "", .check_on = VMB_CHECK_ANYWHERE}},
-        .family = vmb_allocate(1, program->family->size)};
+    *task = (struct vmb_task){.plan = {.program = program,
+                                       .call = program->call,
+                                       .accelerator = {.tag = "", .check_on = VMB_CHECK_ANYWHERE}},
+                              .family = vmb_allocate(1, program->family->size)};
     struct vmb_plan *plan = &task->plan;
     struct vmb_command *command = &plan->command;
     vmb_command_accept(command, vmb_common_options, program->features, shared, &plan->settings);

@@ -42,6 +42,7 @@ struct vmb_program {
 /* One command, read and turned into cases. That takes no MPI. */
 struct vmb_plan {
     const struct vmb_program *program;
+    const char *call; /* the program's, unless an option picks another form of it */
     struct vmb_command command;
     struct vmb_settings settings;
     struct vmb_accelerator accelerator;
@@ -76,6 +77,8 @@ struct vmb_family {
     const char *const *traits; /* the names of the features from VMB_FIRST_FAMILY_FEATURE on */
     const struct vmb_option *options;
     const char *const *taken_options; /* NULL for all of them */
+    /* NULL, or a NULL-ended list of those with a field, besides vmb_shared_dimensions. */
+    const struct vmb_dimension *const *dimensions;
     size_t size;
     enum vmb_sides sides;
     /* VMB_HAS_THREADS, VMB_HAS_IN_FLIGHT: the uses that take an instance for each thread or
@@ -92,8 +95,9 @@ struct vmb_family {
     /* Collective over all groups. Takes what all cases share, besides buffers. */
     bool (*open)(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
                  struct vmb_error *error);
-    void (*close)(void *self);                /* always, so maybe without `open` or MPI */
-    void (*describe)(struct vmb_record *run); /* adds to the run's record */
+    void (*close)(void *self); /* always, so maybe without `open` or MPI */
+    /* Adds to the run's record, and to its conditions what no option's text tells. */
+    void (*describe)(const void *self, struct vmb_record *run, struct vmb_record *conditions);
     /* The context has no buffers and no verdict yet. */
     struct vmb_needs (*needs)(const void *self, const struct vmb_context *context);
     /* Collective. The context outlives the instance. */

@@ -3,7 +3,7 @@
 
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "report/description.h"
+#include "report/environment.h"
 #include "report/output.h"
 
 #include <limits.h>
@@ -52,6 +52,7 @@ static void record_program(const struct vmb_plan *plan, struct vmb_record *recor
                     program->features & VMB_NEEDS_DEVICE ? vmb_gpu()->name : vmb_host_memory.name);
     vmb_record_text(record, "rows", rows[program->rows]);
     record_words(record, "ops", ops);
+    vmb_describe_fields(program->family, record);
     vmb_command_describe(&plan->command, record);
 }
 

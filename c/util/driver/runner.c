@@ -52,6 +52,17 @@ static enum vmb_status run_command(const struct vmb_listed_command *command, lon
     return task.error.status;
 }
 
+/* Reading a command notes its input files, which no earlier command may then replace. */
+static void note_inputs(const struct vmb_command_list *commands)
+{
+    for (size_t i = 0; i < commands->count; i++) {
+        struct vmb_task task;
+        const struct vmb_words *words = &commands->command[i].words;
+        vmb_task_read(&task, commands->command[i].program, (int)words->count, words->word);
+        vmb_task_free(&task);
+    }
+}
+
 static void print_runner_help(const struct vmb_task *task)
 {
     printf("Usage: mpiexec -n RANKS vmb_runner --commands FILE [OPTIONS]\n"
@@ -133,6 +144,8 @@ int vmb_run_commands(const struct vmb_program *const *catalogue, int argc, char 
     if (!vmb_agree(&job.world, &task.error) ||
         !vmb_read_commands(&commands, path, catalogue, &job.world, &task.error))
         vmb_conclude(runner.name, job.world.rank, &task.error, 0);
+    if (job.world.rank == 0)
+        note_inputs(&commands);
     for (size_t i = 0; i < commands.count; i++) {
         const enum vmb_status status = run_command(&commands.command[i], (long)i, &job, settings);
         if (status != VMB_OK && (task.error.status == VMB_OK || status < task.error.status))

@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "base/host.h"
+#include "check/self_test.h"
 #include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
@@ -21,6 +22,7 @@ struct sweep {
     struct vmb_context context; /* without a case and a verdict */
     struct vmb_workspace workspace;
     struct vmb_text device; /* this rank's */
+    struct vmb_excuse excuse;
     struct vmb_buffer_set buffers;
     struct vmb_output output;
     struct vmb_graphs graphs;
@@ -53,8 +55,6 @@ static void open_workspace(struct sweep *sweep)
 {
     const struct vmb_context *context = &sweep->context;
     struct vmb_placement placement;
-    vmb_activity_excuse(
-        vmb_accelerator_excuse(&sweep->task->plan.accelerator, context->program->call));
     if (!vmb_accelerator_place(&sweep->task->plan.accelerator, context->program->name,
                                context->comm, &placement, context->error))
         return;
@@ -67,6 +67,16 @@ static void open_workspace(struct sweep *sweep)
         placement.memory = &vmb_mapped_host_memory; /* free() would keep most pages */
     if (vmb_workspace_open(&sweep->workspace, placement, context->error))
         vmb_task_fit(sweep->task, sweep->groups.sizes);
+}
+
+/* Until this has passed, a failure is ours, and no manual excuses it. */
+static void test_checks(struct sweep *sweep)
+{
+    const struct vmb_plan *plan = &sweep->task->plan;
+    if (plan->settings.check.enabled && vmb_accelerator_in_use(&plan->accelerator))
+        vmb_test_checks(&sweep->workspace);
+    sweep->excuse = vmb_accelerator_excuse(&plan->accelerator, plan->call);
+    vmb_activity_excuse(sweep->excuse.reason);
 }
 
 static void enter_device(void *errors, int thread)
@@ -145,8 +155,7 @@ static void open_output(struct sweep *sweep)
     struct vmb_record description = {0};
     vmb_describe_run(plan->program->name, &plan->command, world_of(sweep), sweep->device.chars,
                      &description);
-    if (plan->program->family->describe)
-        plan->program->family->describe(&description);
+    vmb_describe_identity(sweep->task, &description);
     if (world_of(sweep)->rank == 0)
         vmb_output_open(&sweep->output, plan->settings.output, context->error);
     vmb_output_write(&sweep->output, &description, context->error);
@@ -166,9 +175,9 @@ static void print_warnings(const struct vmb_plan *plan)
 /* The output comes last, so that a refused command leaves an earlier file as it was. */
 static bool set_up(struct sweep *sweep)
 {
-    void (*const steps[])(struct sweep *) = {open_groups,     open_workspace, open_threads,
-                                             open_family,     open_buffers,   open_tools,
-                                             open_side_files, open_output};
+    void (*const steps[])(struct sweep *) = {open_groups,  open_workspace,  test_checks,
+                                             open_threads, open_family,     open_buffers,
+                                             open_tools,   open_side_files, open_output};
     bool agreed = agree(sweep, world_of(sweep));
     for (size_t i = 0; agreed && i < VMB_LENGTH(steps); i++) {
         steps[i](sweep);
@@ -200,12 +209,11 @@ static void judge(struct sweep *sweep, const struct vmb_context *context)
     sweep->failures += verdict->outcome == VMB_FAILED;
 }
 
-static void excuse_wrong_data(const struct vmb_context *context)
+static void excuse_wrong_data(const struct sweep *sweep, const struct vmb_context *context)
 {
-    const struct vmb_activity *activity = vmb_activity();
-    if (activity->excuse && context->verdict->outcome == VMB_FAILED)
-        vmb_fail(context->error, VMB_UNSUPPORTED, "wrong data in %s%s: %s", context->program->call,
-                 activity->case_text, activity->excuse);
+    if (sweep->excuse.covers_wrong_data && context->verdict->outcome == VMB_FAILED)
+        vmb_fail(context->error, VMB_UNSUPPORTED, "wrong data in %s%s: %s", sweep->task->plan.call,
+                 vmb_activity()->case_text, sweep->excuse.reason);
 }
 
 static bool run_case(struct sweep *sweep, const struct vmb_case *item)
@@ -226,7 +234,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     const struct vmb_skip skip =
         vmb_measure_case(sweep->task, &context, &sweep->buffers, timings, &result);
     const char *skipped = skip.reason[0] ? skip.reason : NULL;
-    excuse_wrong_data(&context);
+    excuse_wrong_data(sweep, &context);
     if (agree(sweep, everyone)) {
         if (context.settings->check.enabled)
             vmb_record_real(&result.fields, "check_seconds",

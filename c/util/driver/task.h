@@ -31,6 +31,12 @@ bool vmb_answer_query(struct vmb_task *task, bool speaks);
 void vmb_describe_program(const struct vmb_program *program);
 void vmb_describe_task(struct vmb_task *task, int ranks);
 
+/* identity.c. The first adds `fields` to a program's description, and the second `identity` and the
+ * family's own fields to the run's record. */
+void vmb_describe_fields(const struct vmb_family *family, struct vmb_record *record);
+void vmb_describe_identity(const struct vmb_task *task, struct vmb_record *run);
+bool vmb_declares_dimensions(const struct vmb_family *family, const struct vmb_case *item);
+
 /* sweep.c. Collective, also for a task that has an error. Leaves the same one on all ranks. */
 void vmb_sweep(struct vmb_task *task, const struct vmb_job *job);
 /* Tells how a command ended. */

@@ -39,6 +39,7 @@ void vmb_activity_case(const char *label, long number, uint64_t size)
     snprintf(activity.case_text, sizeof activity.case_text, "%s%s", *label ? ", " : "", label);
     activity.case_number = number;
     activity.case_size = size;
+    activity.allows_refusal = false;
     vmb_activity_progress();
 }
 
@@ -51,6 +52,12 @@ void vmb_activity_call(const char *call)
 void vmb_activity_excuse(const char *excuse)
 {
     activity.excuse = excuse;
+    vmb_activity_progress();
+}
+
+void vmb_activity_allow_refusal(void)
+{
+    activity.allows_refusal = true;
     vmb_activity_progress();
 }
 

@@ -17,6 +17,7 @@ struct vmb_activity {
     atomic_long command, case_number; /* or VMB_NO_NUMBER */
     atomic_ulong progress, timeout_microseconds;
     atomic_bool sends_events;
+    atomic_bool allows_refusal;            /* the library may refuse this case's type or op */
     char timeout_text[48], case_text[256]; /* their last bytes stay 0, so they need no lock */
     char place[256];                       /* likewise: " (on HOST)", once it is known */
     uint64_t case_size;
@@ -31,4 +32,5 @@ void vmb_activity_command(const char *program, long number, double timeout, bool
 void vmb_activity_case(const char *label, long number, uint64_t size);
 void vmb_activity_call(const char *call);
 void vmb_activity_excuse(const char *excuse);
+void vmb_activity_allow_refusal(void); /* until the next case */
 void vmb_activity_progress(void);

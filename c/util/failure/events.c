@@ -100,6 +100,23 @@ void vmb_tell_end(const struct vmb_error *outcome, long results)
     send_event(&event, vmb_activity()->rank == 0);
 }
 
+/* Encoded as in a URL, so that every byte arrives. */
+void vmb_tell_scratch_file(const char *path)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    struct line event = begin_event("scratch");
+    add_name(&event, "path");
+    add(&event, "\"");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        const bool is_plain = *at >= ' ' && *at <= '~' && !strchr("\"\\%", *at);
+        const char plain[] = {(char)*at, '\0'},
+                   coded[] = {'%', digits[*at / 16], digits[*at % 16], '\0'};
+        add(&event, is_plain ? plain : coded);
+    }
+    add(&event, "\"");
+    send_event(&event, true);
+}
+
 struct vmb_error vmb_tell_abort(const char *kind, int status, const char *what, const char *detail)
 {
     const struct vmb_activity *activity = vmb_activity();

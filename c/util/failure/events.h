@@ -7,6 +7,8 @@
 /* Both speak on rank 0 only. The first is for "progress" and "finalized". */
 void vmb_tell(const char *name);
 void vmb_tell_end(const struct vmb_error *outcome, long results);
+/* On the rank that has made a file which must not outlast the launch. */
+void vmb_tell_scratch_file(const char *path);
 
 /* "rank 1: WHAT in MPI_Put, size 8: DETAIL", which is also returned. `detail` may be NULL. */
 struct vmb_error vmb_tell_abort(const char *kind, int status, const char *what, const char *detail);

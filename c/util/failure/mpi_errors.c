@@ -71,7 +71,10 @@ static void on_mpi_error(int code)
     const char *excuse = shortage ? NULL : activity->excuse;
     if (excuse)
         snprintf(what, sizeof what, "MPI error (%s)", text);
-    if (excuse || error_class == MPI_ERR_UNSUPPORTED_OPERATION)
+    const bool is_refusal =
+        error_class == MPI_ERR_UNSUPPORTED_OPERATION ||
+        (activity->allows_refusal && (error_class == MPI_ERR_OP || error_class == MPI_ERR_TYPE));
+    if (excuse || is_refusal)
         tell_and_abort("unsupported", VMB_UNSUPPORTED, what, excuse ? excuse : text);
     if (shortage)
         tell_and_abort("memory", VMB_RUNTIME, what, text);

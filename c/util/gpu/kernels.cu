@@ -162,8 +162,10 @@ __global__ void vmb_compare_kernel(const struct vmb_piece_task task)
     for (uint64_t block = thread_number() / VMB_KERNEL_TEAM; block < task.blocks;
          block += thread_total() / VMB_KERNEL_TEAM) {
         const struct share share = share_of(&task, block);
+        /* A plain store, since all store the same. On AMD cards attached by PCIe, an atomic OR on
+         * managed memory does nothing. */
         if (share.is_plain ? compare_words(share) : visit_bytes(&task, share, false))
-            atomicOr((unsigned long long *)task.extras, 1);
+            *(volatile uint64_t *)task.extras = 1;
     }
 }
 

@@ -3,19 +3,11 @@
 #include "config.h"
 
 #include <mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef HAVE_MPI_EXT_H
 #include <mpi-ext.h>
 #endif
-
-/* From the two lists in Open MPI 5's CUDA chapter: those calls that never take device memory, and
- * the non-blocking reductions, which take none under UCX. */
-static const char open_mpi_host_calls[] =
-    " MPI_Accumulate MPI_Get_accumulate MPI_Fetch_and_op MPI_Compare_and_swap MPI_Iallgather"
-    " MPI_Iallgatherv MPI_Ialltoall MPI_Ialltoallv MPI_Ialltoallw MPI_Ibcast MPI_Iallreduce"
-    " MPI_Iexscan MPI_Ireduce MPI_Ireduce_scatter MPI_Ireduce_scatter_block MPI_Iscan ";
 
 static const struct library {
     const char *mark;     /* in the version string; derivatives come before MPICH */
@@ -35,14 +27,24 @@ static const struct library {
     {"", NULL, "see the library's manual", "see the library's manual"},
 };
 
+struct version {
+    char chars[MPI_MAX_LIBRARY_VERSION_STRING + 1];
+};
+
+static struct version version_of_library(void)
+{
+    struct version version = {""};
+    int length = 0;
+    MPI_Get_library_version(version.chars, &length);
+    version.chars[strcspn(version.chars, "\n")] = '\0'; /* later lines may name compilers */
+    return version;
+}
+
 static const struct library *this_library(void)
 {
-    char version[MPI_MAX_LIBRARY_VERSION_STRING + 1] = "";
-    int length = 0;
-    MPI_Get_library_version(version, &length);
-    version[strcspn(version, "\n")] = '\0'; /* later lines may name compilers */
+    const struct version version = version_of_library();
     const struct library *library = libraries;
-    while (!strstr(version, library->mark))
+    while (!strstr(version.chars, library->mark))
         library++;
     return library;
 }
@@ -69,11 +71,9 @@ enum vmb_gpu_support vmb_mpi_gpu_support(void)
 #endif
 }
 
-bool vmb_mpi_claims_gpu_support(const char *call)
+struct vmb_excuse vmb_mpi_gpu_excuse(const struct vmb_gpu *gpu, const char *call)
 {
-    char word[64];
-    snprintf(word, sizeof word, " %s ", call);
-    return strcmp(this_library()->mark, "Open MPI") != 0 || !strstr(open_mpi_host_calls, word);
+    return vmb_excuse_for(version_of_library().chars, is_cuda(gpu), call);
 }
 
 const char *vmb_mpi_gpu_switch(const struct vmb_gpu *gpu)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "gpu/promises.h"
 
 enum vmb_gpu_support {
     VMB_SUPPORT_NO,
@@ -11,7 +12,6 @@ enum vmb_gpu_support {
 
 /* After MPI has started. */
 enum vmb_gpu_support vmb_mpi_gpu_support(void);
-/* False if the library's manual says that this function, such as "MPI_Put", takes none. */
-bool vmb_mpi_claims_gpu_support(const char *call);
+struct vmb_excuse vmb_mpi_gpu_excuse(const struct vmb_gpu *gpu, const char *call);
 /* How this library's support is turned on, in words. */
 const char *vmb_mpi_gpu_switch(const struct vmb_gpu *gpu);

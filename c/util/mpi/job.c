@@ -1,5 +1,6 @@
 #include "mpi/job.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -59,9 +60,68 @@ static double monotonic_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* The first that is set, or NULL. */
+static const char *rank_variable(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMIX_RANK",
+                                            "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "FLUX_TASK_RANK",
+                                            "SLURM_PROCID"};
+    for (size_t i = 0; i < VMB_LENGTH(variables); i++) {
+        if (getenv(variables[i]))
+            return variables[i];
+    }
+    return NULL;
+}
+
+int vmb_launcher_rank(void)
+{
+    const char *variable = rank_variable(), *rank = variable ? getenv(variable) : NULL;
+    return rank ? (int)strtol(rank, NULL, 10) : 0;
+}
+
+struct announcement {
+    char chars[128];
+};
+
+/* Who says that this process is one of several, or "" if nobody does. MPI's launchers come first,
+ * since they may run inside a scheduler's step. A shell of srun --pty inherits its step's size. */
+static struct announcement find_announcement(void)
+{
+    static const char *const sizes[][2] = {
+        {"OMPI_COMM_WORLD_SIZE", "Open MPI's mpiexec"},
+        {"PMI_SIZE", "the mpiexec of MPICH or a relative, or srun --mpi=pmi2"},
+        {"MV2_COMM_WORLD_SIZE", "MVAPICH's mpirun_rsh"},
+        {"SLURM_STEP_NUM_TASKS", "srun"}};
+    struct announcement found = {""};
+    for (size_t i = 0; i < VMB_LENGTH(sizes) - (getenv("SLURM_PTY_PORT") != NULL); i++) {
+        const char *size = getenv(sizes[i][0]);
+        if (size && strtol(size, NULL, 10) > 1)
+            snprintf(found.chars, sizeof found.chars, "%s (%s=%.20s)", sizes[i][1], sizes[i][0],
+                     size);
+        if (size)
+            return found;
+    }
+    if (vmb_launcher_rank() > 0)
+        snprintf(found.chars, sizeof found.chars, "the one that sets %s", rank_variable());
+    return found;
+}
+
+/* Under a launcher that it does not know, a library starts each process as a job of its own. */
+static void refuse_launcher(const char *launcher, struct vmb_error *error)
+{
+    char library[MPI_MAX_LIBRARY_VERSION_STRING + 1] = "";
+    int length = 0;
+    MPI_Get_library_version(library, &length);
+    vmb_fail(error, VMB_USAGE,
+             "the launcher started several processes, but MPI made each a job of its own. The "
+             "launcher is %s; use one that fits %.*s",
+             launcher, (int)strcspn(library, ",\n"), library);
+}
+
 void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,
                    struct vmb_error *error)
 {
+    const struct announcement announced = find_announcement();
     const double start = monotonic_seconds();
     if (!use_session || !start_session(job, wants_threads)) {
         start_world(job, wants_threads);
@@ -70,6 +130,8 @@ void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,
     }
     job->start_seconds = monotonic_seconds() - start;
     job->world = vmb_comm_of(job->world.tested);
+    if (job->world.ranks == 1 && announced.chars[0])
+        refuse_launcher(announced.chars, error);
 }
 
 void vmb_job_finish(struct vmb_job *job)
@@ -85,17 +147,4 @@ void vmb_job_finish(struct vmb_job *job)
     }
 #endif
     MPI_Finalize();
-}
-
-int vmb_launcher_rank(void)
-{
-    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMIX_RANK",
-                                            "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "FLUX_TASK_RANK",
-                                            "SLURM_PROCID"};
-    for (size_t i = 0; i < VMB_LENGTH(variables); i++) {
-        const char *value = getenv(variables[i]);
-        if (value)
-            return (int)strtol(value, NULL, 10);
-    }
-    return 0;
 }

@@ -14,7 +14,8 @@ struct vmb_job {
 #endif
 };
 
-/* Without sessions in the library, `use_session` starts MPI the usual way and sets `error`. */
+/* Without sessions in the library, `use_session` starts MPI the usual way and sets `error`. So
+ * does the launcher of another library. */
 void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,
                    struct vmb_error *error);
 void vmb_job_finish(struct vmb_job *job);

@@ -10,7 +10,9 @@ struct vmb_dimension {
     const char *field, *option;  /* in records; the long option that picks it. Either may be NULL */
     const char *const *keywords; /* the text of each value, if it has one */
     bool is_flag;
-    bool is_in_label; /* the heading does not tell it */
+    bool is_in_label;   /* the heading does not tell it */
+    bool is_use;        /* a case has it only if an option asks for that way of using MPI */
+    bool is_of_program; /* it follows from the program's name, and so identifies nothing */
 };
 
 struct vmb_choice {

@@ -53,8 +53,10 @@ static bool refuse_overlap(const char *path, const struct vmb_pair *a, const str
 static bool read_indexed(const char *path, struct vmb_derived *derived, struct vmb_error *error)
 {
     struct vmb_pair_list *entries = &derived->entries, *ascending = &derived->ascending;
+    static const struct vmb_column columns[] = {
+        {"displacement", "disp offset start pos index addr"}, {"length", "len count size"}};
     derived->kind = VMB_DERIVED_INDEXED;
-    if (!vmb_read_pair_file(path, "displacement", "length", entries, error))
+    if (!vmb_read_pair_file(path, columns, entries, error))
         return false;
     ascending->pair = vmb_allocate(entries->count, sizeof *ascending->pair);
     ascending->capacity = entries->count;

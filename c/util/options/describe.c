@@ -107,14 +107,20 @@ static size_t first_use_in_effect(const struct vmb_option_slot *slot)
     return all ? 0 : slot->given.count - 1;
 }
 
+struct vmb_text vmb_given_text(const struct vmb_option_slot *slot)
+{
+    struct vmb_text value = {0};
+    for (size_t use = first_use_in_effect(slot); use < slot->given.count; use++)
+        vmb_text_add(&value, "%s%s", value.length ? "," : "", slot->given.word[use]);
+    return value;
+}
+
 void vmb_command_record(const struct vmb_command *command, struct vmb_record *settings)
 {
     for (size_t i = 0; i < command->slot_count; i++) {
         const struct vmb_option_slot *slot = &command->slot[i];
         const enum vmb_argument argument = slot->option->argument;
-        struct vmb_text value = {0};
-        for (size_t use = first_use_in_effect(slot); use < slot->given.count; use++)
-            vmb_text_add(&value, "%s%s", value.length ? "," : "", slot->given.word[use]);
+        struct vmb_text value = vmb_given_text(slot);
         if (value.length == 0 && (argument == VMB_NO_ARGUMENT || argument == VMB_ATTACHED))
             vmb_record_flag(settings, slot->option->name, slot->given.count > 0);
         else if (value.length > 0 || slot->fallback)

@@ -50,7 +50,7 @@ void vmb_command_accept(struct vmb_command *command, const struct vmb_option *ta
                         unsigned features, const char *const *only, void *settings)
 {
     for (const struct vmb_option *option = table; option && option->name; option++) {
-        const unsigned needs = option->needs & ~VMB_WAY_OF_USE;
+        const unsigned needs = (uint32_t)option->needs;
         if ((needs && !(needs & features)) || (only && !is_listed(option->name, only)))
             continue;
         command->slot =

@@ -19,9 +19,15 @@ typedef bool vmb_option_reader(const char *text, void *field, struct vmb_error *
 
 /* In `needs`. Every option that the first release lacked has it, so that no abbreviation in a
  * user's script changes its meaning. */
-#define VMB_FULL_NAME_ONLY (1U << 15)
+#define VMB_FULL_NAME_ONLY (UINT64_C(1) << 32)
 /* Likewise, for an option that changes how MPI is used. The help lists those together. */
-#define VMB_WAY_OF_USE (VMB_FULL_NAME_ONLY | 1U << 14)
+#define VMB_WAY_OF_USE (VMB_FULL_NAME_ONLY | UINT64_C(1) << 33)
+
+/* In `needs`. An option changes what is measured, unless it has one of these (driver/identity.c).
+ * With the first it measures the same calls under other conditions. With the second it moves no
+ * figure, or only picks cases, whose results tell them apart. */
+#define VMB_CONDITION (UINT64_C(1) << 34)
+#define VMB_NEUTRAL (UINT64_C(1) << 35)
 
 struct vmb_option {
     char letter; /* only OMB's options have one; they win when an abbreviation is ambiguous */
@@ -32,7 +38,7 @@ struct vmb_option {
     /* NULL for one of the keywords that the placeholder lists as "a|b": an int gets its index. */
     vmb_option_reader *read;
     size_t offset;  /* of `field` in the table's settings */
-    unsigned needs; /* the program must have one of these features; 0 for every program */
+    uint64_t needs; /* the program must have one of these features; 0 for every program */
     const char *help;
 };
 
@@ -75,6 +81,8 @@ bool vmb_command_has(const struct vmb_command *command, const char *name); /* th
 void vmb_command_free(struct vmb_command *command);
 
 void vmb_command_print_options(const struct vmb_command *command, FILE *to);
+/* What the option was last given or, if it is repeatable, all that it was given, with commas. */
+struct vmb_text vmb_given_text(const struct vmb_option_slot *slot);
 void vmb_command_record(const struct vmb_command *command, struct vmb_record *settings);
 /* A field `options`, with each one's name, letter, argument and default. */
 void vmb_command_describe(const struct vmb_command *command, struct vmb_record *record);

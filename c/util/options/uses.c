@@ -88,9 +88,6 @@ static bool read_threads(const char *text, void *field, struct vmb_error *error)
 
 #define AT(member) offsetof(struct vmb_uses, member)
 
-const struct vmb_dimension vmb_empty_ranks_dimension = {
-    .field = "empty_ranks", .option = "empty-ranks", .is_flag = true};
-
 const struct vmb_option vmb_use_options[] = {
     {0, "comm", VMB_REQUIRED, "KIND", NULL, read_comm, AT(comm), VMB_HAS_COMM | VMB_WAY_OF_USE,
      "The communicator: world, dup, reversed, split:N (N groups of consecutive ranks), strided:N "
@@ -113,13 +110,32 @@ const struct vmb_option vmb_use_options[] = {
     {0},
 };
 
-static const struct vmb_dimension comm_dimension = {.field = "comm", .option = "comm"},
-                                  offset_dimension = {.field = "buffer_offset",
-                                                      .option = "buffer-offset"},
-                                  buffers_dimension = {.field = "buffers", .option = "buffers"},
-                                  in_flight_dimension = {.field = "in_flight",
-                                                         .option = "in-flight"},
-                                  threads_dimension = {.field = "threads", .option = "threads"};
+#define USE(field_name, option_name) .field = (field_name), .option = (option_name), .is_use = true
+
+const struct vmb_dimension vmb_derived_dimension = {USE("ddt", "ddt")};
+const struct vmb_dimension vmb_derived_users_dimension = {
+    USE("ddt_on", "ddt-on"), .keywords = (const char *const[]){"all", "send", "receive", "mixed"}};
+const struct vmb_dimension vmb_empty_ranks_dimension = {USE("empty_ranks", "empty-ranks"),
+                                                        .is_flag = true};
+const struct vmb_dimension vmb_info_dimension = {USE("info", NULL)};
+static const struct vmb_dimension comm_dimension = {USE("comm", "comm")};
+static const struct vmb_dimension offset_dimension = {USE("buffer_offset", "buffer-offset")};
+static const struct vmb_dimension buffers_dimension = {USE("buffers", "buffers")};
+static const struct vmb_dimension in_flight_dimension = {USE("in_flight", "in-flight")};
+static const struct vmb_dimension threads_dimension = {USE("threads", "threads")};
+
+const struct vmb_dimension *const vmb_shared_dimensions[] = {
+    &vmb_derived_dimension,
+    &vmb_derived_users_dimension,
+    &vmb_empty_ranks_dimension,
+    &vmb_info_dimension,
+    &comm_dimension,
+    &offset_dimension,
+    &buffers_dimension,
+    &in_flight_dimension,
+    &threads_dimension,
+    NULL,
+};
 
 static void set_choices(const struct vmb_uses *uses, struct vmb_case *item)
 {

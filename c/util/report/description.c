@@ -2,73 +2,12 @@
 
 #include "base/host.h"
 #include "config.h"
+#include "report/environment.h"
 
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
-
-static bool is_asked_for(const char *name)
-{
-    const char *list = getenv("VMB_RECORD");
-    struct vmb_words names = vmb_split(list ? list : "", ",");
-    bool is_listed = false;
-    for (size_t i = 0; i < names.count; i++)
-        is_listed |= strcmp(names.word[i], name) == 0;
-    vmb_words_free(&names);
-    return is_listed;
-}
-
-static bool is_tuning_variable(const char *name)
-{
-    static const char *const prefixes[] = {"OMPI_MCA_",
-                                           "PRTE_MCA_",
-                                           "MPICH_",
-                                           "MPIR_CVAR_",
-                                           "MV2_",
-                                           "MVP_",
-                                           "I_MPI_",
-                                           "UCX_",
-                                           "UCC_",
-                                           "FI_",
-                                           "PSM2_",
-                                           "PSM3_",
-                                           "HCOLL_",
-                                           "NCCL_",
-                                           "RCCL_",
-                                           "ROMIO_",
-                                           "CUDA_VISIBLE_DEVICES",
-                                           "ROCR_VISIBLE_DEVICES",
-                                           "HIP_VISIBLE_DEVICES",
-                                           "LD_PRELOAD",
-                                           "VMB_ALGORITHM"};
-    /* The last three are Open MPI's own plumbing, which holds the job's key and addresses. */
-    static const char *const withheld[] = {"KEY",  "TOKEN", "SECRET", "PASS", "CRED",        "AUTH",
-                                           "UUID", "_URI",  "_ORTE_", "_ESS", "PRECONDITION"};
-    for (size_t i = 0; i < VMB_LENGTH(withheld); i++) {
-        if (strcasestr(name, withheld[i]))
-            return false;
-    }
-    for (size_t i = 0; i < VMB_LENGTH(prefixes); i++) {
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    }
-    return is_asked_for(name);
-}
-
-void vmb_describe_environment(struct vmb_record *record)
-{
-    struct vmb_record variables = {0};
-    for (char **entry = environ; *entry; entry++) {
-        const size_t length = strcspn(*entry, "=");
-        char *name = vmb_trimmed(*entry, length);
-        if ((*entry)[length] == '=' && is_tuning_variable(name))
-            vmb_record_text(&variables, name, *entry + length + 1);
-        free(name);
-    }
-    vmb_record_nest(record, "environment", &variables);
-}
 
 /* "0-3,8" */
 static void describe_binding(struct vmb_text *text)

@@ -6,8 +6,6 @@
 
 #define VMB_FORMAT_VERSION 1
 
-/* Adds the field `environment`: the variables that tune MPI libraries. Needs no MPI. */
-void vmb_describe_environment(struct vmb_record *record);
 /* Collective, and complete on rank 0. `device` is this rank's. */
 void vmb_describe_run(const char *program, const struct vmb_command *command,
                       const struct vmb_comm *comm, const char *device, struct vmb_record *record);

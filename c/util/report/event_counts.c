@@ -1,5 +1,6 @@
 #include "report/event_counts.h"
 
+#include "base/files.h"
 #include "base/heap.h"
 
 #include <errno.h>
@@ -18,8 +19,8 @@ bool vmb_count_file_open(struct vmb_count_file *file, const char *program,
     file->path = choice->file ? choice->file : "papi_output.out";
     if (!choice->file)
         vmb_diagnose(program, "warning: -P names no file, so the counts go to %s", file->path);
-    file->file = fopen(file->path, "w");
-    return file->file || cannot_write(file, error);
+    file->file = vmb_create_file(file->path, error);
+    return file->file;
 }
 
 static void print_rule(FILE *to, const char *mark, int ranks)

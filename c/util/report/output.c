@@ -1,5 +1,6 @@
 #include "report/output.h"
 
+#include "base/files.h"
 #include "base/heap.h"
 
 #include <errno.h>
@@ -76,9 +77,10 @@ static void add_csv_row(struct vmb_text *line, const struct vmb_record *record)
 bool vmb_output_open(struct vmb_output *output, const char *path, struct vmb_error *error)
 {
     const char *suffix = strrchr(path, '.');
-    *output = (struct vmb_output){fopen(path, "w"), path, suffix && !strcasecmp(suffix, ".csv")};
+    *output = (struct vmb_output){vmb_create_file(path, error), path,
+                                  suffix && !strcasecmp(suffix, ".csv")};
     if (!output->file)
-        return cannot_write(output, error);
+        return false;
     if (!output->is_csv)
         return true;
     struct vmb_text line = {0};

@@ -66,6 +66,7 @@ const struct vmb_family xccl_collective_family = {
     .options = vmb_collective_option_table,
     .taken_options = (const char *const[]){"full", "mem-limit", "in-place", "root-rank", "timing",
                                            "cuda-target", "array-size", NULL},
+    .dimensions = vmb_collective_dimensions,
     .size = sizeof(struct shared),
     .plan = collective_plan,
     .fit = collective_fit,

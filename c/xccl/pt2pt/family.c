@@ -131,6 +131,7 @@ static void print_heading(const void *self, const struct vmb_plan *plan, int ran
 static const struct vmb_family family = {
     .name = "xccl-pt2pt",
     .options = pt2pt_options,
+    .dimensions = pt2pt_dimensions,
     .size = sizeof(struct shared),
     .sides = VMB_HALVES,
     .plan = pt2pt_plan,

@@ -3,11 +3,10 @@
 #include "base/sizes.h"
 #include "blocks.h"
 #include "collective.h"
+#include "options.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const struct vmb_dimension dimension = {.field = "user_op", .option = "user-op"};
 
 static unsigned ops_named(const char *name)
 {
@@ -76,7 +75,7 @@ bool vmb_plan_user_ops(struct vmb_plan *plan, unsigned chosen, struct vmb_error 
         struct vmb_case item = {0};
         if (!(chosen & 1U << i))
             continue;
-        vmb_case_set_text(&item, &dimension, i, vmb_user_ops[i].name);
+        vmb_case_set_text(&item, &vmb_user_op_dimension, i, vmb_user_ops[i].name);
         snprintf(item.heading, sizeof item.heading, "User op: %s.", vmb_user_ops[i].name);
         if (vmb_user_ops[i].write)
             add_cases_with_own_type(plan, item, &sizes);
@@ -97,7 +96,9 @@ bool vmb_plan_user_ops(struct vmb_plan *plan, unsigned chosen, struct vmb_error 
 
 const struct vmb_user_op *vmb_user_op_of(const struct vmb_case *item)
 {
-    return vmb_case_has(item, &dimension) ? &vmb_user_ops[vmb_case_get(item, &dimension)] : NULL;
+    return vmb_case_has(item, &vmb_user_op_dimension)
+               ? &vmb_user_ops[vmb_case_get(item, &vmb_user_op_dimension)]
+               : NULL;
 }
 
 struct vmb_user_element vmb_user_element_in(const struct vmb_context *context, uint64_t *count)

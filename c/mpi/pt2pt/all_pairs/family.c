@@ -50,16 +50,19 @@ static const struct vmb_option options[] = {
      "Give each only this many partners, which --seed picks."},
     {0, "links", VMB_REQUIRED, "FROM:TO,...", NULL, read_links, AT(listed), 0,
      "Run only these links between ranks, one at a time."},
-    {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds), 0,
+    {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds), VMB_CONDITION,
      "With -c, the checked windows on each link."},
     {0},
 };
 
+static const struct vmb_dimension via_dimension = {
+    .field = "via",
+    .option = "via",
+    .is_in_label = true,
+    .keywords = (const char *const[]){"send", "put", "get", "accumulate"}};
+
 static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *error)
 {
-    static const char *const keywords[] = {"send", "put", "get", "accumulate"};
-    static const struct vmb_dimension via = {
-        .field = "via", .option = "via", .is_in_label = true, .keywords = keywords};
     const struct pairs_shared *shared = self;
     const struct vmb_settings *settings = &plan->settings;
     const bool adds = shared->via == PAIRS_ACCUMULATE;
@@ -68,6 +71,7 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
                         "'-z', '-G' and '-P' describe one link; use osu_latency or osu_bw");
     if (shared->listed.count > 0 && shared->sample > 0)
         return vmb_fail(error, VMB_USAGE, "'--links' leaves '--sample' nothing to choose");
+    plan->call = pairs_calls[shared->via];
     for (struct vmb_case *item = plan->cases.item; item < plan->cases.item + plan->cases.count;
          item++) {
         item->type = vmb_type(adds ? VMB_TYPE_UNSIGNED : VMB_TYPE_BYTE);
@@ -77,7 +81,7 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
                             "-m (--message-size): '%" PRIu64
                             "' is not a multiple of %u below 2 GiB",
                             item->size, item->type->size);
-        vmb_case_set(item, &via, (uint64_t)shared->via);
+        vmb_case_set(item, &via_dimension, (uint64_t)shared->via);
     }
     return true;
 }
@@ -178,6 +182,7 @@ static void print_heading(const void *self, const struct vmb_plan *plan, int ran
 static const struct vmb_family family = {
     .name = "all-pairs",
     .options = options,
+    .dimensions = (const struct vmb_dimension *const[]){&via_dimension, NULL},
     .size = sizeof(struct pairs_shared),
     .plan = plan_cases,
     .fit = fit,
