@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from . import errors
+from . import VERSION, errors
 from .algorithms import options as algorithms_options
 from .algorithms.command import list_algorithms
 from .bundle import options as bundle_options
@@ -121,6 +121,7 @@ _COMMANDS = (
 
 def _parse(words: list[str], roots: Sequence[Path]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="vmb", description="Runs and reads the VMB benchmarks.")
+    parser.add_argument("--version", action="version", version=f"vmb {VERSION}")
     parsers = parser.add_subparsers(dest="command", required=True)
     for command in _COMMANDS:
         example = f"Options after -- go to every program: vmb {command.name} osu_put_bw -- --seed 7"
@@ -161,7 +162,7 @@ def main(words: list[str], roots: Sequence[Path]) -> int:
         return error.status
     except KeyboardInterrupt:
         resumes = "launcher" in arguments or getattr(arguments, "run", False)
-        out = shlex.quote(str(arguments.out)) if resumes else ""
+        out = shlex.quote(str(arguments.out)) if resumes and arguments.out else ""
         note(f"stopped; the same command with --out {out} resumes" if out else "stopped")
         return 128 + signal.SIGINT
     except BrokenPipeError:

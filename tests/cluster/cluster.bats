@@ -48,7 +48,7 @@ job_field() {
 }
 
 saved_rows() {
-    grep -h '^{"record":"result".*}$' vmb-sweep/*.jsonl | sort
+    grep -h '^{"record":"result".*}$' "$VMB_OUT"/*.jsonl | sort
 }
 
 hosts_in() {
@@ -58,15 +58,43 @@ hosts_in() {
 @test "a sweep that hits its time limit resumes with nothing lost" {
     set_speed node1 400mbit
     run -124 submit --time=1 "$JOBS/sweep.slurm"
+    folder=$(echo vmb-sweep-*[0-9])
+    export VMB_OUT=$folder
     saved_rows >before
     [ -s before ]
     set_speed node1 100gbit && set_speed node2 100gbit
     submit --time=5 "$JOBS/sweep.slurm"
     [ -z "$(saved_rows | comm -23 before -)" ]
-    [ "$(hosts_in vmb-sweep)" = "node1 node2" ]
+    [ "$(hosts_in "$VMB_OUT")" = "node1 node2" ]
     jq -es 'map(select(.record == "result" and .validation == "passed"))
-        | group_by([.benchmark, .size]) | length > 60 and all(length == 5)' vmb-sweep/*.jsonl
-    [ -s vmb-sweep.html ]
+        | group_by([.benchmark, .size]) | length > 60 and all(length == 5)' "$VMB_OUT"/*.jsonl
+    [ -s "$VMB_OUT.html" ]
+    run -2 submit "$JOBS/sweep.slurm"
+    grep -q 'finished results' job.err
+}
+
+@test "a cancelled job leaves no file of its launches, and its case runs again" {
+    local sweep='vmb sweep io_write -m 1M:1M --out out -- -c -i 3 -x 0 --dir files'
+    local hang="VMB_FAULT=hang,call=MPI_File_write_at LD_PRELOAD=$VMB_BUILD/tests/faults/libvmb_faults.so"
+    mkdir files
+    # The same launcher both times, so that the second job resumes.
+    printf '#!/bin/sh\n[ -e resumed ] || export %s\nexec "$@"\n' "$hang" >wrapper
+    sweep=${sweep/--out/--launcher \'srun -n {ranks\} sh wrapper\' --out}
+    job=$(sbatch --parsable --nodes=2 --output job.txt --wrap "exec $sweep")
+    timeout 60 sh -c 'until grep -qs run out/*.jsonl; do sleep 0.2; done'
+    scancel "$job"
+    while [ -n "$(squeue -h -j "$job")" ]; do sleep 0.5; done
+    [ -z "$(ls -A files)" ]
+    touch resumed
+    submit --nodes=2 --wrap "$sweep"
+    grep -q '^Cases: 1 measured\.' job.txt
+}
+
+@test "srun without the library's plug-in is named" {
+    local program=$VMB_BUILD/prefix/libexec/osu-micro-benchmarks/mpi/io/osu_io_write
+    [ "$LIBRARY" != openmpi ] || skip "Open MPI refuses to start there by itself"
+    run -2 submit --nodes=2 --wrap "srun --mpi=none $program -c -m 8:8"
+    grep -q 'The launcher is srun (SLURM_STEP_NUM_TASKS=2)' job.err
 }
 
 @test "vmb check through srun finds nothing that it does not find on one host" {
@@ -95,11 +123,11 @@ hosts_in() {
 @test "vmb links names the host whose link is slow, in a form that Slurm takes" {
     set_speed node3 400mbit
     run -1 submit "$JOBS/links.slurm"
-    jq -e '.named | length == 1 and (.[0] | startswith("node3: slow sender and receiver"))' vmb-links/links.json
+    jq -e '.named | length == 1 and (.[0] | startswith("node3: slow sender and receiver"))' vmb-links-*/links.json
     [ "$(sinfo -h -t drain -o %N)" = "" ]
-    submit --nodes=3 --exclude="$(cat vmb-links/bad-hosts.txt)" --wrap 'srun hostname'
+    submit --nodes=3 --exclude="$(cat vmb-links-*/bad-hosts.txt)" --wrap 'srun hostname'
     [ "$(sort job.txt | xargs)" = "node1 node2 node4" ]
-    scontrol update nodename="$(cat vmb-links/bad-hosts.txt)" state=drain reason=slow
+    scontrol update nodename="$(cat vmb-links-*/bad-hosts.txt)" state=drain reason=slow
     [ "$(sinfo -h -t drain -o %N)" = node3 ]
     scontrol update nodename=node3 state=resume
 }
@@ -107,11 +135,11 @@ hosts_in() {
 @test "vmb links tells a slow receiver" {
     tc qdisc replace dev node2 root tbf rate 400mbit burst 256k latency 200ms
     run -1 submit "$JOBS/links.slurm"
-    jq -e '.named | length == 1 and (.[0] | startswith("node2: slow receiver"))' vmb-links/links.json
+    jq -e '.named | length == 1 and (.[0] | startswith("node2: slow receiver"))' vmb-links-*/links.json
 }
 
 @test "vmb links names the direction of the pair that corrupts data" {
     LD_PRELOAD+=:$VMB_BUILD/tests/faults/libvmb_link_faults.so VMB_BAD_LINKS=3:1 \
         run -1 submit "$JOBS/links.slurm"
-    jq -e '.named == ["the link from node4 to node2: corrupts data"]' vmb-links/links.json
+    jq -e '.named == ["the link from node4 to node2: corrupts data"]' vmb-links-*/links.json
 }

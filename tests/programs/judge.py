@@ -33,7 +33,10 @@ class Outcome(NamedTuple):
 
 def _outcome(run: Run, fields: Record, kind: str, details: object) -> Outcome:
     ranks = run.description["ranks"]
-    return Outcome(facts_from({"ranks": ranks, **fields}, run.library, kind), details)
+    names = {"size", "form", *run.identity["fields"]}
+    case = {name: value for name, value in fields.items() if name in names}
+    case = {"benchmark": fields.get("benchmark"), "ranks": ranks, **case}
+    return Outcome(facts_from(case, run.library, kind), details)
 
 
 def _recorded(run: Run, result: Record) -> Outcome:
@@ -76,7 +79,7 @@ def _against_expectations(outcomes: list[Outcome], folder: Path, run: Run) -> It
     failures = [one for one in outcomes if one.facts["kind"] not in _HARMLESS]
     for facts, details in failures:
         if not any(line.matches(facts) for line in (*certain, *possible)):
-            words = " ".join(f"{name}={text}" for name, text in facts.items() if text != "-")
+            words = " ".join(f"{name}={text}" for name, text in facts.items())
             yield f"not expected: {words}: {details}"
     # A failure that comes by chance may take the place of a certain one.
     by_chance = [one for one in failures if any(line.matches(one.facts) for line in possible)]

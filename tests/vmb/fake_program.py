@@ -25,6 +25,8 @@ OPS = {"all": "sum,prod,band,land,lor", None: "sum"}
 FLAGS = ("-c", "--keep-going", "--events", "-I", "--requests", "--thread-multiple")
 VALUED = ("-T", "--op", "--counts", "-m", "-w", "-s", "-i", "-x", "-d", "-D", "-N", "--timeout")
 USES = ("--ddt-on", "--comm", "--buffer-offset", "--buffers", "--in-flight", "--threads")
+PLAIN_FIELDS = ("benchmark", "datatype", "op", "ranks", "memory", "window", "sync")
+FIELDS = (*PLAIN_FIELDS, "ddt", "requests", *(option[2:].replace("-", "_") for option in USES))
 LETTERS = {"type": "T", "ddt": "D", "sync-option": "s", "iterations": "i"}
 RULES = json.loads(os.environ.get("FAKE_RULES", "null"))
 CONTROLS = ("--output", "--skip-cases", "--describe", "--commands")
@@ -60,7 +62,11 @@ def entry(program):
         "family": "one-sided",
         "operation": OPERATIONS[program],
         "traits": [],
-        "ranks": {"fewest": 2, "most": None},
+        "fields": [{"name": name, "use": name not in PLAIN_FIELDS} for name in FIELDS],
+        "ranks": {
+            "fewest": 2,
+            "most": 2 if program == NOT_LINKED and "two-only" in HABITS else None,
+        },
         "options": [{"name": n, "letter": LETTERS.get(n)} for n in names if RULES is not None],
     }
 
@@ -107,6 +113,8 @@ def refusal(options, ranks):
 
 def describe(program, options, ranks):
     status, message = refusal(options, ranks)
+    if program in os.environ.get("FAKE_LACKS", "").split():
+        status, message = 77, "this library lacks the call"
     cases = [] if status else cases_of(program, options)
     more = {"status": status, "message": message, "session": "-I" in options, "cases": cases}
     more["threads"] = "--threads" in options
@@ -176,6 +184,8 @@ class Process:
             self.abort("crash", "crashed", 139)
         if action == "killed":
             os.kill(os.getpid(), SIGKILL)
+        if action == "terminated":
+            os.kill(os.getpid(), SIGTERM)
         if action == "kill-vmb":
             os.kill(os.getppid(), SIGKILL)
             os._exit(1)
@@ -222,7 +232,8 @@ class Process:
         action = self.act(action, float(options["--timeout"]))
         if action == "wrong-leaves-wrong" or {"leaves-wrong", "wrong-leaves-wrong"} & inherited:
             action = "wrong"
-        result = {"validation": {"wrong": "failed", "warn": "warning"}.get(action, "passed")}
+        verdicts = {"wrong": "failed", "warn": "warning", "skip": "skipped", "unchecked": "off"}
+        result = {"validation": verdicts.get(action, "passed")}
         if action in ("wrong", "warn"):
             result["mismatch"] = {"call": "MPI_Accumulate", "expected": "0", "observed": "1"}
         pace = {"twice-as-slow": 2.0, "erratic": 0.5 + 2 * self.take_turn(action)}.get(action, 1.0)
@@ -245,6 +256,7 @@ class Process:
         common["mpi_library"] = os.environ.get("FAKE_LIBRARY", "Fake <MPI> 1")
         settings = {"win-options": options.get("-w"), "events": True, "describe": None}
         settings["validation"] = True
+        common["identity"] = {"fields": dict.fromkeys(FIELDS), "settings": {}, "conditions": {}}
         common |= {"hosts": ["node"] * 2, "binding": os.environ.get("FAKE_CPUS", "0 1").split()}
         self.write(path, record="run", benchmark=program, settings=settings, **common)
         cases = cases_of(program, options)

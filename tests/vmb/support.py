@@ -65,6 +65,11 @@ class VmbTest(unittest.TestCase):
         for number, figure in enumerate(figures):
             self.write_launch(f"{name}/{number}.jsonl", [{field: figure, **fields}])
 
+    def reopen(self, folder="out"):
+        """As if its command had been killed just before its end."""
+        path = self.folder / folder / "state.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"finished": False}))
+
     def results(self, folder="out"):
         files = sorted((self.folder / folder).glob("*.jsonl"))
         records = [json.loads(line) for file in files for line in file.read_text().splitlines()]

@@ -60,9 +60,22 @@ class AlternationTest(FakeProgramTest):
             (("a", "b", "--launchers", "x", "y"), "--launchers needs --run"),
             (("--run", "bw", "--by", "sync"), "no --by"),
             (("--run", "bw", "--risk", "0"), "not above 0"),
-            (("--run", "bw", "--html", "no/page.html"), "folder does not exist"),
         ):
             self.assertIn(cause, self.vmb("compare", *words, status=2).stderr)
+        answer = self.run_pairs({}, "--html", "no/page.html", status=2)
+        self.assertIn("folder does not exist", answer.stderr)
+        self.assertFalse((self.folder / "out").exists())
+
+    def test_a_decided_comparison_is_not_given_again(self):
+        self.run_pairs({})
+        self.assertIn("finished results", self.run_pairs({}, status=2).stderr)
+
+    def test_a_program_that_only_one_side_can_run_is_incomplete(self):
+        self.install("other/vmb_runner", "other/mpi/one-sided/osu_acc_latency")
+        words = ("--run", "one-sided", "--programs", "tree/other", "tree", "--out", "out")
+        words += ("--risk", "20", "-m", "4", "--launchers", FAKE_LAUNCHER, FAKE_LAUNCHER)
+        text = self.vmb("compare", *words, status=3, **self.fake_environment()).stdout
+        self.assertIn("INCOMPLETE: only one side can run osu_fop_latency", text)
 
 
 class PairedIntervalTest(unittest.TestCase):

@@ -56,6 +56,20 @@ class BundleTest(RealProgramTest):
         saved.write_text(json.dumps(json.loads(saved.read_text()) | {"library": "Other MPI 1"}))
         self.assertIn("ran on Other MPI 1, but", self.bundle(name, status=2).stderr)
 
+    def test_a_launcher_without_enough_slots_is_no_proof(self):
+        self.launch("check", "hello", "--ranks", "2")
+        saved = self.folder / "out/findings.json"
+        case = {"benchmark": "osu_allreduce", "algorithm": "a", "form": "blocking", "ranks": 3}
+        case |= {"op": "MPI_SUM", "size": 16}
+        finding = Finding("", "", {"id": "wrong-sum"}, "", True, "wrong", [case])
+        saved.write_text(json.dumps(json.loads(saved.read_text()) | {"findings": [vars(finding)]}))
+        self.write(
+            "two-slots", '[ "$1" -le 2 ] || { echo not enough slots; exit 1; }\nshift\n"$@"\n'
+        )
+        launcher = ("--launcher", f"sh '{self.folder}/two-slots' {{ranks}} {MPIEXEC}")
+        answer = self.bundle("wrong-sum", *launcher, status=2)
+        self.assertRegex(answer.stderr, "(?s)on 3 ranks under .*two-slots.*not enough slots")
+
     def trials(self, fault=None):
         launcher = (
             f"{MPIEXEC} {shlex.join(['env', PRELOAD, f'VMB_FAULT={fault}']) if fault else ''}"

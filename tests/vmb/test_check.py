@@ -5,9 +5,9 @@ from support import FakeProgramTest
 
 
 class CheckTest(FakeProgramTest):
-    def check(self, faults, *words, status=1):
+    def check(self, faults, *words, status=1, out="out"):
         only = ("fop_latency", "--ranks", "2")
-        return self.launch("check", *only, *words, faults=faults, status=status)
+        return self.launch("check", *only, *words, faults=faults, status=status, out=out)
 
     def repeat_command(self, text):
         (line,) = [line for line in text.splitlines() if "repeat:" in line]
@@ -54,9 +54,9 @@ class CheckTest(FakeProgramTest):
         answer = self.check(faults, "--expect", "known")
         self.assertRegex(answer.stdout, r"(?s)Wrong results.*MPI_LONG.*Known failures.*MPI_INT")
         self.assertIn("known:4: this known failure did not occur", answer.stderr)
-        self.check(faults, "--expect", "out/expect.txt", status=0)
+        self.check(faults, "--expect", "out/expect.txt", status=0, out="accepted")
         self.write("other", "library='Other MPI*'")
-        self.check(faults, "--expect", "other")
+        self.check(faults, "--expect", "other", out="of-another")
 
     def test_a_bad_option_is_refused_before_any_launch(self):
         self.assertIn("'--colour'", self.check({}, "--", "--colour", status=2).stderr)

@@ -113,9 +113,9 @@ class PairwiseTest(CombiningTest):
         offset = rule("wrong", buffer_offset="4088,24")
         self.check([offset], "--ranks", "2")
         self.assertIn("buffer_offset='4088?24'", (self.folder / "out/expect.txt").read_text())
-        self.check([offset], "--ranks", "2", "--expect", "out/expect.txt", status=0)
+        self.check([offset], "--ranks", "2", "--expect", "out/expect.txt", status=0, out="all")
         self.write("known", "buffer_offset=8,8,4088,24")
-        self.check([offset], "--ranks", "2", "--expect", "known", status=0)
+        self.check([offset], "--ranks", "2", "--expect", "known", status=0, out="listed")
         self.check([PAIR], "--ranks", "2", "--expect", "out/expect.txt", out="other")
 
     def test_compare_and_report_tell_the_options_apart(self):
@@ -128,9 +128,10 @@ class PairwiseTest(CombiningTest):
         heading = (self.folder / "rows.csv").read_text().splitlines()[0].split(",")
         self.assertLessEqual({"comm", "buffers", "buffer_offset", "ddt_on", "threads"}, {*heading})
 
-    def test_a_finished_check_replays_without_a_launch(self):
+    def test_a_check_that_was_killed_at_its_end_replays_with_one_launch(self):
         rules = [PAIR, rule("crash", in_flight="3", ddt="vect*")]
         text, launches = self.check(rules, "--ranks", "2").stdout, self.launches()
+        self.reopen()
         self.assertEqual(self.check([], "--ranks", "2").stdout, text)
-        self.assertEqual(self.launches(), launches)
+        self.assertEqual(self.launches(), sorted([*launches, "confirm-resume-1.launch.json"]))
         self.assertEqual(len(self.findings()), 2)

@@ -107,8 +107,8 @@ class CompareTest(VmbTest):
         self.assertNotRegex(page, "<[biu]>")
 
     def test_other_settings_are_other_cases(self):
-        self.write_launch("a.jsonl", [{"latency_us": 1}], settings={"in-place": True})
-        self.write_launch("b.jsonl", [{"latency_us": 1}], settings={"in-place": False})
+        self.write_launch("a.jsonl", [{"latency_us": 1}], settings={"wrap": True})
+        self.write_launch("b.jsonl", [{"latency_us": 1}], settings={"wrap": False})
         self.assertIn("in common", self.vmb("compare", "a.jsonl", "b.jsonl", status=2).stderr)
 
     def test_representations_of_one_command_are_other_cases(self):
@@ -131,7 +131,7 @@ class CompareTest(VmbTest):
             ("newer.jsonl", 2, "format version 2"),
             ("middle.jsonl", 2, "middle.jsonl:2: not a line of JSON"),
             ("typed.jsonl", 2, "'size' cannot be 'big'"),
-            ("cut.jsonl", 0, "cut.jsonl:3: the last line is cut off"),
+            ("cut.jsonl", 3, "cut.jsonl:3: the last line is cut off"),
         ):
             self.assertIn(cause, self.vmb("compare", "good.jsonl", name, status=status).stderr)
 

@@ -1,8 +1,10 @@
 """vmb links: its verdicts on made-up records, and on launches with planted faults."""
 
+import itertools
 import json
 import os
 import random
+import shutil
 import unittest
 
 from support import BUILD, LOCAL_MPI, VmbTest, preloads
@@ -38,19 +40,67 @@ def sound(a, b):
 
 
 class RecordsTest(VmbTest):
-    def write_survey(self, hosts, records):
+    def write_survey(self, hosts, records, end=({"record": "end", "status": 0},), **description):
         run = {"record": "run", "format_version": 1, "benchmark": "osu_all_pairs", "hosts": hosts}
         with (self.folder / "pairs.jsonl").open("w") as file:
-            print(json.dumps(run), file=file)
-            for record in records:
+            print(json.dumps(run | {"settings": {"validation": True}} | description), file=file)
+            for record in itertools.chain(records, end):
                 print(json.dumps(record), file=file)
+
+    def verdict(self, status):
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
+        self.text = self.vmb("links", "--from", "pairs.jsonl", "--out", "out", status=status).stdout
+        self.hosts = (self.folder / "out/bad-hosts.txt").read_text()
+        return json.loads((self.folder / "out/links.json").read_text())["named"]
 
     def judge(self, ranks, slowdown=sound, per_node=1, status=1, **faults):
         hosts = [f"n{rank // per_node}" for rank in range(ranks)]
         self.write_survey(hosts, stages(ranks, slowdown, **faults))
-        self.vmb("links", "--from", "pairs.jsonl", "--out", "out", status=status)
-        self.hosts = (self.folder / "out/bad-hosts.txt").read_text()
-        return json.loads((self.folder / "out/links.json").read_text())["named"]
+        return self.verdict(status)
+
+    def test_a_survey_that_was_cut_off_or_unchecked_is_incomplete(self):
+        for more, reason in (
+            ({"end": ()}, "cut off"),
+            ({"end": [{"record": "end", "status": 3, "message": "no space"}]}, "no space"),
+            ({"end": [{"record": "end", "status": 4, "message": "no progress"}]}, "no progress"),
+            ({"settings": {"validation": False}}, "without -c"),
+        ):
+            self.write_survey(list("abc"), stages(3, sound), **more)
+            self.assertEqual(self.verdict(3), [])
+            self.assertRegex(self.text, f"INCOMPLETE: .*{reason}")
+            self.assertNotIn("PASSED", self.text)
+
+    def test_slow_nodes_are_named_when_most_links_are_theirs(self):
+        for nodes, slow in ((4, 2), (5, 3), (8, 4), (8, 6), (40, 28)):
+            wanted = {f"n{node}" for node in range(slow)}
+            for symptom in ("slowdown", "delay"):
+                named = self.judge(
+                    nodes, **{symptom: lambda a, b, n=slow: 5 if min(a, b) < n else 1}
+                )
+                self.assertEqual((set(self.hosts.strip().split(",")), len(named)), (wanted, slow))
+
+    def test_one_fast_pair_does_not_make_all_others_slow(self):
+        self.assertEqual(self.judge(40, lambda a, b: 0.4 if a + b == 1 else 1, status=0), [])
+
+    def test_no_host_is_blamed_for_having_more_ranks_than_cpus(self):
+        hosts = [name for name in "abcd" for _ in range(2)]
+        slow = lambda a, b: 4 if 0 in (a // 2, b // 2) else 1  # noqa: E731
+        self.write_survey(hosts, stages(8, slow), binding=["0", "1"] * 4)
+        self.verdict(1)
+        self.assertEqual(self.hosts, "a\n")
+        crowded = ["3", "3", *["0-1"] * 6]
+        self.write_survey(hosts, stages(8, slow), binding=crowded)
+        self.assertEqual((self.verdict(3), self.hosts), ([], ""))
+        self.assertRegex(self.text, "INCOMPLETE: .*outnumber their CPUs: a\\.")
+        self.write_survey(hosts, stages(8, slow, lambda a, b: a == 1), binding=crowded)
+        self.assertEqual(self.verdict(1), ["rank 1 on a: corrupts data as sender (7 of 7 links)"])
+
+    def test_an_earlier_verdict_is_never_replaced(self):
+        self.judge(4, lambda a, b: 3 if a == 1 else 1)
+        self.write_survey(list("abc"), stages(3, sound))
+        answer = self.vmb("links", "--from", "pairs.jsonl", "--out", "out", status=2)
+        self.assertIn("bad-hosts.txt exists", answer.stderr)
+        self.assertEqual((self.folder / "out/bad-hosts.txt").read_text(), "n1\n")
 
     def test_fast_links_within_a_node_do_not_make_the_others_slow(self):
         named = self.judge(8, lambda a, b: 1 if a // 4 == b // 4 else 8, per_node=4, status=0)
@@ -150,15 +200,16 @@ class RetestTest(unittest.TestCase):
 
 @unittest.skipUnless("VMB_BUILD" in os.environ, "needs a build tree")
 class LaunchTest(VmbTest):
-    def links(self, *words, planted="", status=1, out="out"):
+    def links(self, *words, planted="", status=1, out="out", per_node="1"):
         launcher = (
-            f"{os.environ.get('MPIEXEC', 'mpiexec')} -n {{ranks}} env VMB_RANKS_PER_NODE=1 "
+            f"{os.environ.get('MPIEXEC', 'mpiexec')} -n {{ranks}} env "
             f"LD_PRELOAD={preloads('libvmb_link_faults.so')} VMB_LINK_DELAY=10000 {planted}"
         )
         return self.vmb(
             *("links", "--programs", BUILD, "--launcher", launcher, "--ranks", "4", "--out", out),
             *(*words, "--", "-m", "4k:4k", "-i", "3", "-x", "0", "-W", "1", "--rounds", "1"),
             status=status,
+            VMB_RANKS_PER_NODE=per_node,
             **LOCAL_MPI,
         ).stdout
 
@@ -179,4 +230,22 @@ class LaunchTest(VmbTest):
         for via in ("send", "get"):
             self.assertIn(f"  the link from node3 to node1: corrupts data, by {via}", text)
         self.assertEqual(text.count("corrupts"), 2)
-        self.assertEqual(self.links(*words, planted="VMB_BAD_LINKS=3:1"), text)
+        self.assertEqual(self.links(*words, planted="VMB_BAD_LINKS=3:1", status=2), "")
+        self.reopen()
+        self.assertIn("node3 to node1", self.links(*words, planted="VMB_BAD_LINKS=3:1"))
+
+    def test_it_resumes_only_on_the_same_nodes(self):
+        self.links(status=0)
+        self.reopen()
+        self.assertEqual(self.links(status=2, per_node="2"), "")
+        self.assertIn("PASSED", self.links(status=0))
+
+    def test_two_slow_hosts_of_four_are_named(self):
+        self.links(planted="'VMB_SLOW_LINKS=2:*,*:2,3:*,*:3'")
+        self.assertEqual((self.folder / "out/bad-hosts.txt").read_text(), "node2,node3\n")
+
+    def test_wrong_data_that_only_a_retest_saw_counts_in_its_records_too(self):
+        self.links(planted="VMB_SLOW_LINKS=2:*")
+        retest = self.folder / "out/confirm-send-host-1-1.jsonl"
+        retest.write_text(retest.read_text().replace('"wrong":[]', '"wrong":[0]', 1))
+        self.assertIn("corrupts data", self.vmb("links", "--from", "out", status=1).stdout)

@@ -62,6 +62,35 @@ class LogTest(VmbTest):
         answer = self.compare(launches(*LATENCY, row(1, 2)), status=3)
         self.assertIn("INCOMPLETE: 1 row(s) of a.txt have no result", answer.stdout)
 
+    def test_tables_under_other_headings_are_other_cases(self):
+        def log(headings, verdicts):
+            tables = (
+                f"# {h}\n{LATENCY[1]}\n{row(8, 1)}  {v}\n" for h, v in zip(headings, verdicts)
+            )
+            return "".join(f"{LATENCY[0]}\n{table}" for table in tables)
+
+        for headings in (
+            [f"Operation: MPI_{op}." for op in ("SUM", "MAX", "PROD")],
+            [f"User op: {op}." for op in ("sum", "pivot", "matmul")],
+            [f"Window size: {size}" for size in (1, 2, 4)],
+            [f"[ pairs: {pairs} ] [ window size: 64 ]" for pairs in (1, 2, 4)],
+            [f"Access: at, mode: {mode}, layout: strided" for mode in ("split", "a", "b")],
+            ["Use: --comm dup", "Use: --comm dup --threads 2", "Datatype: MPI_INT."],
+            [f"Number of Receiver threads: {count}" for count in (2, 3, 4)],
+        ):
+            self.write("a.txt", log(headings, ("Pass", "Fail", "Pass")))
+            self.write("b.txt", log(headings, ("Fail", "Fail", "Fail")))
+            text = self.vmb("compare", "a.txt", "b.txt", status=1).stdout
+            self.assertRegex(text, r"\n3 rows: .* 2 new validation")
+            self.assertEqual(text.count(" 1/1 "), 3)
+
+    def test_a_job_scripts_comments_do_not_part_repeats(self):
+        text = "".join(
+            "\n".join([*LATENCY, row(1, 2), f"# run {n}\n# Date: {n}\n"]) for n in range(3)
+        )
+        self.write("a.txt", text)
+        self.assertIn(" 3/3 ", self.vmb("compare", "a.txt", "a.txt").stdout)
+
 
 class OmbTitleTest(unittest.TestCase):
     def test_titles_name_their_programs(self):

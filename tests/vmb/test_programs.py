@@ -80,7 +80,7 @@ class ProgramsTest(RealProgramTest):
 
     def test_every_title_names_its_own_program(self):
         for program in find_programs([BUILD]):
-            if program.family in ("io", "startup") or "user_op" in program.name:
+            if program.family == "startup" or "user_op" in program.name:
                 continue  # OMB has no such tables
             title = subprocess.check_output([program.path, "--version"], text=True)
             topology = "Time took to create topology graph:1.00 us.\n" * (
@@ -94,6 +94,24 @@ class ProgramsTest(RealProgramTest):
         self.launch("sweep", "put_bw", "-m", "16:64", "--", "-c", "-i", "2", "-x", "0")
         text = self.vmb("compare", "out/0001-osu_put_bw.1.stdout", "out").stdout
         self.assertEqual(text.count("passed/passed"), 3)
+
+    def test_each_table_of_a_launch_finds_its_own_records(self):
+        for number, (program, options, rows) in enumerate(
+            (
+                ("allreduce", "--op sum,max --comm dup", 2),
+                ("allreduce", "--user-op sum,pivot", 2),
+                ("mbw_mr", "-V", 8),
+                ("io_write", "--mode all --layout all", 6),
+                ("put_latency", "--requests --info a=b", 1),
+            )
+        ):
+            words = ("-m", "64:64", "--", "-i", "2", "-x", "0", *options.split())
+            self.launch("sweep", program, *words)
+            folder = (self.folder / "out").rename(self.folder / str(number))
+            (table,) = folder.glob("*.stdout")
+            text = self.vmb("compare", table, folder).stdout
+            self.assertEqual(text.count(" 1/1 "), rows)
+            self.assertIn(f"\n{rows} rows: ", text)
 
     def test_csv_records_read_as_json_lines_do(self):
         program = BUILD / "c/mpi/pt2pt/osu_bw"
@@ -121,6 +139,7 @@ class ProgramsTest(RealProgramTest):
     def test_the_programs_name_their_tuning_variables(self):
         words = ("sweep", "latency", "-m", "1:1", "--", "-i", "2", "-x", "0")
         self.launch(*words, MPIR_CVAR_OF_A_TEST="1", NOT_FOR_MPI="1")
+        self.reopen()
         answer = self.launch(*words, status=2, MPIR_CVAR_OF_A_TEST="2", NOT_FOR_MPI="2")
         self.assertIn("another value of MPIR_CVAR_OF_A_TEST (", answer.stderr)
 

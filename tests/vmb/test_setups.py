@@ -55,6 +55,7 @@ class RecordsTest(VmbTest):
 class LaunchTest(FakeProgramTest):
     def test_no_resuming_under_another_variable(self):
         self.launch("sweep", "acc_latency", UCX_FAKE="1")
+        self.reopen()
         for variables in ({"UCX_FAKE": "2"}, {}):
             answer = self.launch("sweep", "acc_latency", status=2, **variables)
             self.assertIn("another value of UCX_FAKE", answer.stderr)

@@ -91,7 +91,10 @@ class SharingTest(FakeProgramTest):
         text = self.check({LATE: "crash-once"})
         self.assertRegex(text, r"(?s)seen in: +osu_fop_latency.*may be a race")
         self.assertNotIn("programs:", text)
-        self.check({}, "--expect", "out/expect.txt", status=0)
+        (self.folder / "out").rename(self.folder / "first")
+        (self.folder / "crash-once").rmdir()
+        text = self.check({LATE: "crash-once"}, "--expect", "first/expect.txt", status=0)
+        self.assertIn("Known failures", text)
 
     def test_a_wrong_result_that_never_recurs_counts(self):
         self.assertIn("may be a race", self.check({LATE: "wrong-once"}))
@@ -117,5 +120,6 @@ class SharingTest(FakeProgramTest):
         self.assertIn(f"{ALL_CASES - 6} passed, 5 wrong, 1 crash.", text)
         self.assertEqual(len(self.counted_results()), ALL_CASES - 1)
         launches = self.launches()
-        self.assertEqual(self.check({"*": "crash"}), text)
-        self.assertEqual(self.launches(), launches)
+        self.reopen()
+        self.assertEqual(self.check({LATE: "crash"}), text)
+        self.assertEqual(self.launches(), sorted([*launches, "confirm-resume-2.launch.json"]))

@@ -102,7 +102,8 @@ class SoakTest(CombiningTest):
         first = self.check([], *ONE_ROUND, status=0).stdout
         (seed,) = re.findall(r"--seed (\d+)", first)
         self.assertEqual(json.loads((self.folder / "out/plan.json").read_text())["seed"], int(seed))
-        self.assertEqual(self.check([rule("crash")], *ONE_ROUND, status=0).stdout, first)
+        self.reopen()
+        self.assertEqual(self.check([], *ONE_ROUND, status=0).stdout, first)
 
     def test_many_draws_with_one_fault_are_one_shortest_command(self):
         self.soak([rule("wrong", {"ranks": 3, "size": 5}, ddt="*", requests="True")])

@@ -47,9 +47,8 @@ class SweepTest(FakeProgramTest):
     def test_resumes_after_a_kill_with_each_row_once(self):
         self.launch("sweep", "one-sided", faults={"* 16": "kill-vmb-once"}, status=-9)
         self.assertEqual(self.sizes(), [4, 8])
-        for _ in range(2):
-            self.launch("sweep", "one-sided")
-            self.assertEqual(self.sizes(), [4, 8, 16] * 2)
+        self.launch("sweep", "one-sided")
+        self.assertEqual(self.sizes(), [4, 8, 16] * 2)
 
     def test_the_hint_for_resuming_is_quoted(self):
         faults = {"* 8": "interrupt-vmb"}
@@ -65,13 +64,15 @@ class SweepTest(FakeProgramTest):
             ("*.launch.json", lambda text: "[]"),
             ("*.launch.json", lambda text: text[:20]),
         ):
-            (path,) = self.folder.glob(f"out/{pattern}")
+            (path,) = self.folder.glob(f"out/0001{pattern}")
+            self.reopen()
             path.write_text(damage(path.read_text()))
             self.assertNotIn("crash", self.launch("sweep", "acc_latency").stderr)
             self.assertEqual(self.sizes(), [4, 8, 16])
 
     def test_never_overwrites_other_results(self):
         self.launch("sweep", "acc_latency")
+        self.reopen()
         answer = self.launch("sweep", "acc_latency", "-m", "32", status=2)
         self.assertIn("another command", answer.stderr)
         self.assertEqual(self.sizes(), [4, 8, 16])

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shlex
+import shutil
 import subprocess
 import unittest
 
@@ -92,6 +94,19 @@ class LibraryTest(VmbTest):
         )
         self.assertEqual(again.returncode, 1)
 
+    def test_a_variable_or_value_that_the_library_does_not_know_is_no_pass(self):
+        name, known = next(iter(self.offered("bcast").items()))
+        (variable,) = (key for key, value in known["variables"].items() if "bcast" in key.lower())
+        for forced, status in (
+            ("bcast:MISSPELT=x", 3),
+            (f"scan:{variable}={name}", 3),
+            (f"bcast:{variable}={name}", 0),
+        ):
+            words = (forced.split(":")[0], "--algorithms", "--variable", forced, "--ranks", "2")
+            text = self.launch("check", *words, status=status)
+            self.assertEqual(bool(re.search("INCOMPLETE: the library", text)), status == 3, text)
+            shutil.rmtree(self.folder / "out")
+
     def test_a_fault_of_a_forced_algorithm_is_bundled(self):
         if self.family != "Open MPI":
             self.skipTest("the fault is Open MPI's")
@@ -132,6 +147,17 @@ class LibraryTest(VmbTest):
         answer = self.vmb("report", "out", "--html", "page.html")
         if "matplotlib" not in answer.stderr:
             self.assertEqual((self.folder / "page.html").read_text().count("<img"), 1)
+
+    def test_an_unfinished_tune_resumes_and_keeps_the_users_files(self):
+        words = ("barrier", "--ranks", "2", "--rounds", "3", "--threshold", "100000")
+        self.assertIn("INCOMPLETE", self.launch("tune", *words, "--budget", "0.001s", status=3))
+        page, script = self.write("out/tuned.html", "mine"), self.write("out/tuned.sh", "mine")
+        self.launch("tune", *words, status=2)
+        self.assertEqual(script.read_text(), "mine")
+        script.unlink()
+        self.launch("tune", *words)
+        self.assertEqual(page.read_text(), "mine")
+        self.launch("tune", *words, status=2)
 
     def test_the_fastest_algorithm_is_not_chosen_if_it_is_wrong(self):
         text, choices = self.tune("flip")

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from .. import errors
+from ..errors import note
 from ..launch.programs import Program, select
 from .offer import find_offer
 
@@ -17,6 +18,8 @@ from .offer import find_offer
 def list_algorithms(arguments: Namespace, programs: Sequence[Program]) -> int:
     chosen = select(programs, arguments.names) if arguments.names else programs
     offer = find_offer(chosen, arguments.variable)
+    for doubt in offer.doubts:
+        note(doubt)
     if arguments.json:
         for one in offer.algorithms:
             print(

@@ -36,6 +36,7 @@ class Offer:
     library: str
     family: Family | None
     algorithms: Sequence[Algorithm]
+    doubts: Sequence[str] = ()  # about those given by hand: whether they force anything
 
     def variables(self, algorithm: Algorithm) -> dict[str, str]:
         """All that it takes for the calls to reach the algorithm."""
@@ -76,6 +77,23 @@ def _by_hand(text: str, collectives: Mapping[str, Program]) -> Iterator[Algorith
         yield Algorithm(subject, value, parts[2])
 
 
+def _doubt(one: Algorithm, family: Family | None, variables: Sequence[Record]) -> str:
+    """A library ignores a name or a value that it does not know, and its default then passes."""
+    offered = _listed(family, variables) if family else ()
+    if listed := [other for other in offered if other.variable == one.variable]:
+        values = [v for a in listed if a.subject == one.subject for v in (a.name, str(a.number))]
+    else:
+        prefix = "OMPI_MCA_" if family and family.name == "Open MPI" else ""
+        known = [entry for entry in variables if prefix + entry["name"] == one.variable]
+        if not known:
+            return f"the library does not list {one.variable}, so it may have had no effect"
+        numbers = known[0].get("values") or {one.name: one.name}
+        values = [*numbers, *map(str, numbers.values())]
+    if one.name in values:
+        return ""
+    return f"the library lists no algorithm {one.variable}={one.name} for {one.subject}"
+
+
 def find_offer(programs: Sequence[Program], by_hand: Sequence[str] = ()) -> Offer:
     """For these programs only. Variables that are given by hand replace the library's list."""
     if not (runner := next((one.runner for one in programs if one.runner), None)):
@@ -86,7 +104,9 @@ def find_offer(programs: Sequence[Program], by_hand: Sequence[str] = ()) -> Offe
     library, family = Run(answer).library, family_of(answer["mpi_library"])
     collectives = collective_programs(programs)
     if by_hand:
-        return Offer(library, family, [a for text in by_hand for a in _by_hand(text, collectives)])
+        given = [one for text in by_hand for one in _by_hand(text, collectives)]
+        doubts = dict.fromkeys(_doubt(one, family, answer["variables"]) for one in given)
+        return Offer(library, family, given, list(filter(None, doubts)))
     if not (listed := list(_listed(family, answer["variables"])) if family else []):
         raise VmbError(
             f"vmb cannot list the algorithms of {library}; it knows those of recent "

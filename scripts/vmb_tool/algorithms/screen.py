@@ -10,7 +10,7 @@ from ..launch.jobs import Job
 from ..launch.launches import Launches
 from ..launch.outcomes import FAILURES, Kind, Outcome
 from ..launch.programs import Program
-from ..launch.restarts import GAVE_UP
+from ..launch.restarts import give_up
 
 CHECKED = ("-c", "--keep-going", "-i", "2", "-x", "1")
 REFUSED = "refused: outside the algorithm's precondition"
@@ -81,7 +81,7 @@ def screen(launches: Launches, jobs: Sequence[Job]) -> Iterator[Outcome]:
             if ends_launch or len(recorded) < len(job.cases):
                 ending = _as_refusal(account.ending(step))
                 rest = job.cases[len(recorded) + 1 :]
-                lost = Outcome(job, ending.case, Kind.NOT_RUN, reason=GAVE_UP)
+                lost = give_up(job, ending.case)
                 yield ending
                 yield from (
                     replace(lost if ending.kind in FAILURES else ending, case=one) for one in rest

@@ -51,8 +51,14 @@ def _candidates(finding: Finding, library: str) -> Iterator[Source]:
     yield from reproducers_for(finding, library)
 
 
-def _prove(finding: Finding, library: str, trials: Trials) -> Proof | None:
+def _prove(finding: Finding, library: str, plain: Trials) -> Proof | None:
+    trials = replace(plain, variables={**plain.variables, **finding.variables})
+    proven = {2}
+    plain.require_library(library, 2)
     for source in _candidates(finding, library):
+        if source.ranks not in proven:
+            plain.require_library(library, source.ranks)
+            proven.add(source.ranks)
         if (ending := trials.run(source)).fails:
             ends_early = ending.status is None or finding.kind == Kind.CRASH.value
             backtrace = trials.backtrace(source) if ends_early else ""
@@ -96,9 +102,7 @@ def bundle(arguments: Namespace) -> int:
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out) as scratch:
         trials = Trials(Path(scratch), compiler, launcher, check.variables, arguments.timeout)
-        trials.require_library(check.library)
-        forced = replace(trials, variables=check.variables | finding.variables)
-        proof = _prove(finding, check.library, forced)
+        proof = _prove(finding, check.library, trials)
     for name, text in _files(finding, check.library, proof).items():
         (out / name).write_text(text, encoding="utf-8", errors="replace")
     if not proof:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from string import Template
 
-from ..results.records import USE_FIELDS, Record
+from ..results.records import Record
 from .source import Source
 
 _OTHER_TYPES = {
@@ -32,6 +32,11 @@ _EXPRESSIONS = {
     "MPI_NO_OP": "(void)b, a",
 }
 _MOST_BYTES = 2**26
+# The fields that the program follows, and those without which it is still worth a try.
+_WITHIN_REACH = (
+    *("benchmark", "size", "datatype", "op", "memory", "window"),
+    *("ranks", "sync", "form", "root", "in_place", "uneven", "algorithm"),
+)
 
 _PROGRAM = Template("""\
 /* 2 ranks. $call with $op on $size bytes of $datatype$where. */
@@ -192,7 +197,8 @@ def generate(case: Record) -> Source | None:
     c_type = _c_type(datatype)
     if not c_type or op not in _EXPRESSIONS or not isinstance(size, int) or size > _MOST_BYTES:
         return None
-    if case.get("memory") != "host" or any(map(case.get, USE_FIELDS)) or not (call := _call(case)):
+    has_more = any(value for name, value in case.items() if name not in _WITHIN_REACH)
+    if case.get("memory") != "host" or has_more or not (call := _call(case)):
         return None
     values, form, shown = _numbers(c_type, op)
     text = _PROGRAM.substitute(

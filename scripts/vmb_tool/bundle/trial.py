@@ -15,6 +15,7 @@ from ..errors import VmbError
 from ..launch.launcher import Launcher
 from ..launch.supervisor import stop
 from ..results.records import Run, read_text
+from ..results.secrets import WITHHELD, words_without_secrets
 from ..results.variables import with_variables
 from .source import Source
 
@@ -96,7 +97,10 @@ class Trials:
             process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env={**os.environ, **self.variables},
+                env={
+                    **os.environ,
+                    **{k: v for k, v in self.variables.items() if WITHHELD not in v},
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
@@ -127,14 +131,17 @@ class Trials:
     def backtrace(self, source: Source) -> str:
         return self.run(source, patience=3, is_traced=True).output
 
-    def require_library(self, library: str) -> None:
-        """Without this, a launcher that cannot start anything would pass for the fault."""
-        ending = self.run(Source(_CONTROL, 2, ""), patience=3)
-        _, has_ranks, version = ending.output.partition("<2 ranks>")
+    def require_library(self, library: str, ranks: int) -> None:
+        """Without this, a launcher that cannot start so many ranks would pass for the fault."""
+        control = Source(_CONTROL, ranks, "")
+        ending = self.run(control, patience=3)
+        _, has_ranks, version = ending.output.partition(f"<{ranks} ranks>")
         if ending.status != errors.OK or not has_ranks:
+            launcher = shlex.join(words_without_secrets(self.launcher.command(ranks, [])))
             raise VmbError(
-                "a program that only starts MPI did not run on 2 ranks; --cc and --launcher must "
-                f"belong to {library}:\n{ending.output}"
+                f"a program that only starts MPI did not run on {ranks} ranks under '{launcher}'; "
+                f"--cc and --launcher must belong to {library}, and allow that many:\n"
+                f"{ending.output}"
             )
         if (found := Run({"mpi_library": version}).library) != library:
             raise VmbError(f"the check ran on {library}, but --cc builds for {found}")

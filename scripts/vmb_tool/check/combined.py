@@ -11,13 +11,14 @@ from ..combinations.legality import Legality
 from ..launch.jobs import Job
 from ..launch.launches import Launches
 from ..launch.outcomes import EARLY_ENDS, FINDINGS, Kind, Outcome
+from ..launch.restarts import give_up
 from .causes import Causes
 from .confirm import Confirmer, Evidence
 from .probes import Failure, Probes
 from .sharing import Sharing
 from .strays import Strays
 
-LEFT_OUT = "its options have ended too many launches of the same operation"
+_LEFT_OUT = "its options have ended too many launches of the same operation"
 
 
 class _Batch(Sharing):
@@ -41,8 +42,7 @@ class _Batch(Sharing):
             return []
         for job in jobs:
             if self._causes.is_spent(self.combination_of[job]):
-                left_out = (Outcome(job, case, Kind.NOT_RUN, reason=LEFT_OUT) for case in job.cases)
-                self.outcomes[job] = list(left_out)
+                self.outcomes[job] = [give_up(job, case, _LEFT_OUT) for case in job.cases]
         return [job for job in jobs if job not in self.outcomes]
 
     def _is_own_doing(self, ending: Outcome) -> bool:

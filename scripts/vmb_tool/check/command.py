@@ -21,18 +21,25 @@ from ..launch.cases import describe_jobs
 from ..launch.jobs import Job, describe_plan, numbered
 from ..launch.launcher import Launcher, choose_launcher
 from ..launch.launches import Launches
+from ..launch.out_folder import out_folder
 from ..launch.outcomes import FINDINGS, Outcome
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
 from ..launch.store import Store
-from ..results.records import CONFIRMATION_PREFIX, Record
+from ..outputs import files_named_in, protect
+from ..results.folder import CONFIRMATION_PREFIX
+from ..results.records import Record
+from ..results.stops import UNFINISHED
 from .algorithms import named_by_algorithm, plan_algorithm_jobs, summary
 from .causes import SHORT_WAIT
 from .combined import Combined
-from .conclusion import Conclusion, Confirm
+from .conclusion import SUGGESTIONS_FILE, Conclusion, Confirm
 from .confirm import Confirmer, Evidence, Repeats
 from .expectations import read_expectations
+from .facts import fact_names
+from .findings import FINDINGS_FILE
 from .grouping import group
+from .junit import write_junit
 from .matrix import plan_jobs, programs_by_memory
 from .sharing import Sharing
 from .soak import choose_seed, soak
@@ -78,7 +85,17 @@ def _start(arguments: Namespace, launcher: Launcher, plan: Record, jobs: Sequenc
     launcher.require_installed()
     # Open MPI 4 otherwise idles for a second or two after every launch that fails.
     os.environ.setdefault("OMPI_MCA_odls_base_sigkill_timeout", "0")
-    return Launches(Store(arguments.out, plan), launcher, arguments.timeout, Progress(jobs))
+    inputs = [*files_named_in([*launcher.template, *arguments.program_options])]
+    protect(
+        [("--junit", arguments.junit)],
+        [*inputs, *filter(None, [arguments.expect])],
+        [arguments.out],
+    )
+    store = Store(out_folder(arguments), plan)
+    store.out.reserve([FINDINGS_FILE, SUGGESTIONS_FILE], inputs=filter(None, [arguments.expect]))
+    if arguments.junit:  # or a check that is killed would leave the pass of an earlier one
+        write_junit(arguments.junit, "unknown MPI library", [], [], [UNFINISHED])
+    return Launches(store, launcher, arguments.timeout, Progress(jobs))
 
 
 def _show(jobs: Iterable[Job], launcher: Launcher) -> int:
@@ -168,14 +185,14 @@ def _check_algorithms(
     outcomes += described.refused
     lines = list(summary(offer, outcomes))
     return conclusion.draw(
-        launches, outcomes, Confirmer(launches).confirm, described.variables, lines
+        launches, outcomes, Confirmer(launches).confirm, described.variables, lines, offer.doubts
     )
 
 
 def check(arguments: Namespace, programs: Sequence[Program]) -> int:
-    expectations = read_expectations(arguments.expect) if arguments.expect else []
-    if arguments.junit and not arguments.junit.parent.is_dir():
-        raise VmbError(f"--junit {arguments.junit}: its folder does not exist")
+    expectations = (
+        read_expectations(arguments.expect, fact_names(programs)) if arguments.expect else []
+    )
     if arguments.seed is not None and not arguments.soak:
         raise VmbError("--seed is for --soak; the seed of the programs' data goes after --")
     if arguments.large and arguments.soak:
@@ -193,4 +210,4 @@ def check(arguments: Namespace, programs: Sequence[Program]) -> int:
         if arguments.algorithms
         else _check_matrix
     )
-    return run(arguments, chosen, Conclusion(arguments, expectations))
+    return run(arguments, chosen, Conclusion(arguments, programs, expectations))

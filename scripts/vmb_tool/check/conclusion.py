@@ -3,26 +3,35 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from .. import errors
 from ..errors import note
+from ..launch.jobs import left_out
 from ..launch.launches import Launches
-from ..launch.outcomes import FAILURES, FINDINGS, Kind, Outcome, stops_among
-from ..launch.restarts import GAVE_UP
-from ..results.stops import save_stops
+from ..launch.outcomes import (
+    EARLY_ENDS,
+    FAILURES,
+    FINDINGS,
+    Kind,
+    Outcome,
+    has_work_left,
+    ledger_of,
+    untested_memory,
+)
+from ..launch.programs import Program
+from ..results.secrets import variables_without_secrets, words_without_secrets
 from ..results.variables import with_variables
-from .combined import LEFT_OUT
 from .confirm import Evidence
 from .expectations import Expectation, suggest
 from .facts import facts_of
-from .findings import HEADINGS, KNOWN, Finding, SavedCheck, save_findings
+from .findings import FINDINGS_FILE, HEADINGS, KNOWN, Finding, SavedCheck
 from .grouping import describe, group
 from .junit import write_junit
 
-_SUGGESTIONS_FILE = "expect.txt"
+SUGGESTIONS_FILE = "expect.txt"
 
 Confirm = Callable[[Sequence[Outcome]], Evidence]
 
@@ -50,7 +59,7 @@ def _findings(
 def _tell_unused(
     expectations: Sequence[Expectation], outcomes: Sequence[Outcome], library: str
 ) -> None:
-    failures = [facts_of(one, library) for one in outcomes if one.kind in FAILURES]
+    failures = [facts_of(one, library) for one in outcomes if one.kind in FAILURES or one.given_up]
     programs = {one.job.program.name for one in outcomes}
     for line in expectations:
         applies = line.allows("library", library) and any(
@@ -68,13 +77,21 @@ def _print(findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> None:
     print("\nCases: " + ", ".join(f"{n} {kind.value}" for kind, n in counts.most_common()) + ".")
 
 
-def _save(
-    launches: Launches,
-    findings: list[Finding],
-    outcomes: Sequence[Outcome],
-    variables: dict[str, str],
-) -> None:
-    stopped = [
+def _unaccepted(
+    outcomes: Sequence[Outcome], expectations: Sequence[Expectation], library: str
+) -> list[Outcome]:
+    """Of the cases that were given up, those that would not have been known failures either."""
+    kinds = [kind.value for kind in (Kind.NOT_RUN, *EARLY_ENDS)]
+    lines = [line for line in expectations if any(line.allows("kind", kind) for kind in kinds)]
+    return [
+        one
+        for one in outcomes
+        if one.given_up and not any(line.is_about(facts_of(one, library)) for line in lines)
+    ]
+
+
+def _stopped(outcomes: Sequence[Outcome]) -> list[list[str]]:
+    return [
         [
             one.job.program.name,
             one.job.memory,
@@ -84,24 +101,33 @@ def _save(
         for one in outcomes
         if one.kind in FAILURES and one.result is None and not one.cleared
     ]
-    setup = launches.library or "", launches.launcher.template, variables
-    save_findings(launches.store.folder, SavedCheck(findings, stopped, *setup))
-    is_whole = all(one.kind is not Kind.NOT_RUN for one in outcomes)
-    save_stops(launches.store.folder, stops_among(outcomes), is_whole=is_whole)
-    failing = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
-    library = launches.library or "*"
-    text = suggest([facts_of(one, library) for one in members] for members in failing)
-    (launches.store.folder / _SUGGESTIONS_FILE).write_text(text, encoding="utf-8")
 
 
-def _verdict(findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> tuple[str, int]:
+def _suggestions(outcomes: Sequence[Outcome], library: str) -> str:
+    groups = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
+    given_up = defaultdict(list)
+    for one in outcomes:
+        if one.given_up:
+            given_up[one.job.program].append(one)
+    return suggest([facts_of(one, library) for one in of] for of in (*groups, *given_up.values()))
+
+
+def _clean_programs(outcomes: Sequence[Outcome]) -> list[str]:
+    passed = {one.job.program.name for one in outcomes if one.kind is Kind.PASSED}
+    doubtful = (
+        one for one in outcomes if one.kind in (*FAILURES, Kind.NOT_RUN) and not one.cleared
+    )
+    return sorted(passed - {one.job.program.name for one in doubtful})
+
+
+def _verdict(
+    findings: Sequence[Finding], gaps: Sequence[str], untested: Sequence[str]
+) -> tuple[str, int]:
     if failures := sum(finding.fails for finding in findings):
         return f"FAILED: {failures} finding(s).", errors.FAILED
-    if any(one.kind is Kind.NOT_RUN and one.reason not in (GAVE_UP, LEFT_OUT) for one in outcomes):
-        return "INCOMPLETE: some cases could not be run.", errors.RUNTIME
-    checked = {one.job.memory for one in outcomes if one.kind is not Kind.UNSUPPORTED}
-    if unchecked := sorted({one.job.memory for one in outcomes} - checked):
-        return f"INCOMPLETE: nothing ran on {', '.join(unchecked)} memory.", errors.UNSUPPORTED
+    if gaps or untested:
+        status = errors.RUNTIME if gaps else errors.UNSUPPORTED
+        return f"INCOMPLETE: {'; '.join([*gaps, *untested])}.", status
     known = any(finding.heading == KNOWN for finding in findings)
     return "PASSED, apart from known failures." if known else "PASSED.", errors.OK
 
@@ -109,6 +135,7 @@ def _verdict(findings: Sequence[Finding], outcomes: Sequence[Outcome]) -> tuple[
 @dataclass(frozen=True)
 class Conclusion:
     arguments: Namespace
+    programs: Sequence[Program]
     expectations: Sequence[Expectation]
 
     def draw(
@@ -118,11 +145,17 @@ class Conclusion:
         confirm: Confirm,
         variables: dict[str, str],
         summary: Sequence[str] = (),
+        doubts: Sequence[str] = (),
     ) -> int:
-        arguments, expectations = self.arguments, self.expectations
+        """`doubts` are further reasons against a pass."""
+        arguments, expectations, out = self.arguments, self.expectations, launches.store.out
         library = launches.library or "unknown MPI library"
         findings = [
-            replace(finding, command=with_variables(finding.command, variables))
+            replace(
+                finding,
+                command=with_variables(finding.command, variables),
+                variables=variables_without_secrets(finding.variables),
+            )
             for finding in _findings(outcomes, confirm, expectations, library)
         ]
         launches.progress.clear()
@@ -130,13 +163,21 @@ class Conclusion:
             _tell_unused(expectations, outcomes, library)
         print(f"vmb check: {library}", *summary, sep="\n")
         _print(findings, outcomes)
-        _save(launches, findings, outcomes, variables)
+
+        ran = (one.job.program for one in outcomes)
+        ledger = ledger_of(outcomes, [*doubts, *left_out(self.programs, arguments.names, ran)])
+        untested, gaps = untested_memory(outcomes, arguments.memory), list(ledger.gaps)
+        if unaccepted := _unaccepted(outcomes, expectations, library):
+            gaps.append(f"{len(unaccepted)} case(s) were given up, and --expect does not list them")
+        launcher = words_without_secrets(launches.launcher.template)
+        setup = launches.library or "", launcher, variables, [*gaps, *untested]
+        out.write_json(FINDINGS_FILE, asdict(SavedCheck(findings, _stopped(outcomes), *setup)))
+        out.write_text(SUGGESTIONS_FILE, _suggestions(outcomes, launches.library or "*"))
         if arguments.junit:
-            passed = {one.job.program.name for one in outcomes if one.kind is Kind.PASSED}
-            failed = {
-                one.job.program.name for one in outcomes if one.kind in FAILURES and not one.cleared
-            }
-            write_junit(arguments.junit, library, findings, sorted(passed - failed))
-        verdict, status = _verdict(findings, outcomes)
+            clean = _clean_programs(outcomes)
+            write_junit(arguments.junit, library, findings, clean, [*gaps, *untested])
+        ledger = replace(ledger, gaps=[*ledger.gaps, *untested])
+        out.conclude(ledger, has_work_left=has_work_left(outcomes))
+        verdict, status = _verdict(findings, gaps, untested)
         print(f"{verdict} Details are in {arguments.out}")
         return status

@@ -10,7 +10,7 @@ from ..launch.jobs import Case, Job
 from ..launch.launches import Launches, digest
 from ..launch.outcomes import EARLY_ENDS, Kind, Outcome
 from ..launch.restarts import Referee, run_alone
-from ..results.records import CONFIRMATION_PREFIX
+from ..results.folder import CONFIRMATION_PREFIX
 
 _EARLIER_SUSPECTS = 3
 _CASES_TRIED_OF_A_FINDING = 3

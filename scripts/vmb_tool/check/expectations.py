@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..errors import VmbError
-from ..results.records import USE_FIELDS, read_text
-from .facts import FIELDS, Facts
-
-_SUGGESTED = ("library", "kind", "program", "op", "type", "window", "memory")
-_SUGGESTED_IF_SHARED = ("algorithm", "topology", *USE_FIELDS)
+from ..results.records import read_text
+from .facts import Facts
 
 
 def _bare(text: str) -> str:
@@ -41,7 +38,8 @@ class Expectation:
         return self.is_about(facts) and self.allows("kind", facts.get("kind", "-"))
 
 
-def parse_expectation(line: str, place: str) -> Expectation | None:
+def parse_expectation(line: str, place: str, fields: Collection[str] = ()) -> Expectation | None:
+    """With `fields`, no others are allowed."""
     try:
         words = shlex.split(re.sub(r"\s*([=,])\s*", r"\1", line), comments=True)
     except ValueError as error:
@@ -49,28 +47,30 @@ def parse_expectation(line: str, place: str) -> Expectation | None:
     patterns: dict[str, list[str]] = {}
     for word in words:
         name, _, values = word.partition("=")
-        if name.lower() not in FIELDS or not values:
-            raise VmbError(f"{place}: '{word}' is not FIELD=PATTERN; fields: {', '.join(FIELDS)}")
+        if not values or (fields and name.lower() not in fields):
+            raise VmbError(f"{place}: '{word}' is not FIELD=PATTERN; fields: {', '.join(fields)}")
         patterns.setdefault(name.lower(), []).extend(map(_bare, values.split(",")))
     return Expectation(place, patterns) if patterns else None
 
 
-def read_expectations(path: Path) -> list[Expectation]:
+def read_expectations(path: Path, fields: Collection[str] = ()) -> list[Expectation]:
     lines = enumerate(read_text(path).splitlines(), 1)
-    return list(
-        filter(None, (parse_expectation(line, f"{path}:{number}") for number, line in lines))
-    )
+    parsed = (parse_expectation(line, f"{path}:{number}", fields) for number, line in lines)
+    return list(filter(None, parsed))
 
 
 def _listed(values: Iterable[str]) -> str:
-    return ",".join(dict.fromkeys(value.replace(",", "?") for value in values))
+    """A file's name may hold what a line or a pattern gives a meaning."""
+    return ",".join(dict.fromkeys(re.sub(r"[,\n\[]", "?", value) for value in values))
 
 
 def suggest(groups: Iterable[Sequence[Facts]]) -> str:
-    """A file for --expect that accepts these failures."""
+    """A file for --expect that accepts these cases, at any size and rank count."""
     lines = ["# For vmb check --expect. Keep the lines of the failures that you accept."]
     for facts in groups:
-        shared = [name for name in _SUGGESTED_IF_SHARED if all(one[name] != "-" for one in facts)]
-        values = {name: _listed(one[name] for one in facts) for name in (*_SUGGESTED, *shared)}
-        lines.append(" ".join(f"{n}={shlex.quote(v)}" for n, v in values.items() if v != "-"))
+        names = dict.fromkeys(
+            name for one in facts for name in one if name not in ("size", "ranks")
+        )
+        values = {name: _listed(one.get(name, "-") for one in facts) for name in names}
+        lines.append(" ".join(f"{name}={shlex.quote(text)}" for name, text in values.items()))
     return "\n".join(lines) + "\n"

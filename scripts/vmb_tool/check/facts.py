@@ -2,39 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..launch.outcomes import Outcome
-from ..results.records import USE_FIELDS, Record
+from ..launch.programs import Program
+from ..results.records import Record
 
-Facts = Mapping[str, str]  # of one case: a field's name and its text, "-" if it has none
+Facts = Mapping[str, str]  # of one case: the name and text of each field that it has
 
-FIELDS = (
-    *("library", "kind", "program", "op", "type", "size", "ranks", "memory", "window", "sync"),
-    *("form", "in_place", "root", "uneven", "topology", "user_op", "pairs", "window_size"),
-    *("offset", "access", "mode", "layout", "etype", "check"),
-    *("per_side", "partitions", "peers", "algorithm"),
-    *USE_FIELDS,
-)
+_RENAMED = {"benchmark": "program", "datatype": "type"}
 
 
 def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return "-" if value is None else str(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def fact_names(programs: Iterable[Program]) -> list[str]:
+    own = (_RENAMED.get(name, name) for program in programs for name in program.fields)
+    return list(dict.fromkeys(["library", "kind", "size", "algorithm", *own]))
 
 
 def facts_from(case: Record, library: str, kind: str) -> Facts:
-    """`case` has the fields of a result record."""
-    values = {
-        **case,
-        "library": library,
-        "kind": kind,
-        "program": case.get("benchmark"),
-        "op": case.get("user_op") or case.get("op"),
-        "type": case.get("datatype"),
-    }
-    return {name: _text(values.get(name)) for name in FIELDS}
+    """`case` has the fields that identify a result."""
+    values: Record = {"library": library, "kind": kind}
+    values |= {_RENAMED.get(name, name): value for name, value in case.items()}
+    values["op"] = case.get("user_op") or values.get("op")
+    return {name: _text(value) for name, value in values.items() if value is not None}
 
 
 def facts_of(outcome: Outcome, library: str) -> Facts:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import VmbError
 from ..launch.outcomes import Kind
 from ..markup import tag
-from ..results.records import Record, read_json, write_json
+from ..results.records import Record, read_json
+from ..results.secrets import command_without_secrets
 
 FINDINGS_FILE = "findings.json"
 KNOWN = "Known failures"
@@ -78,10 +79,7 @@ class SavedCheck:
     library: str = ""
     launcher: Sequence[str] = ()
     variables: dict[str, str] = field(default_factory=dict)
-
-
-def save_findings(folder: Path, check: SavedCheck) -> None:
-    write_json(folder / FINDINGS_FILE, asdict(check))
+    gaps: list[str] = field(default_factory=list)  # what kept it from being a pass
 
 
 def load_findings(folder: Path) -> SavedCheck | None:
@@ -91,6 +89,8 @@ def load_findings(folder: Path) -> SavedCheck | None:
         return None
     saved = read_json(path)
     try:
-        return SavedCheck(**{**saved, "findings": [Finding(**one) for one in saved["findings"]]})
+        findings = [Finding(**one) for one in saved["findings"]]
+        findings = [replace(one, command=command_without_secrets(one.command)) for one in findings]
+        return SavedCheck(**{**saved, "findings": findings})
     except (KeyError, TypeError) as error:
         raise VmbError(f"{path} was not written by this version of vmb check") from error

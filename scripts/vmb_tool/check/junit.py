@@ -1,4 +1,4 @@
-"""JUnit XML: a test case for each finding, and one for each program that has none."""
+"""JUnit XML: a test case for each finding and gap, and one for each program that has none."""
 
 from __future__ import annotations
 
@@ -14,7 +14,11 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_junit(
-    path: Path, library: str, findings: Sequence[Finding], clean_programs: Sequence[str]
+    path: Path,
+    library: str,
+    findings: Sequence[Finding],
+    clean_programs: Sequence[str],
+    gaps: Sequence[str] = (),
 ) -> None:
     suite = ET.Element("testsuite", name=f"vmb check: {library}")
     for program in clean_programs:
@@ -27,6 +31,10 @@ def write_junit(
         else:
             tag = "failure" if finding.fails else "skipped"
             ET.SubElement(case, tag, message=finding.title).text = finding.text()
+    for gap in gaps:
+        case = ET.SubElement(suite, "testcase", classname="Incomplete", name=gap)
+        ET.SubElement(case, "error", message=f"INCOMPLETE: {gap}")
+    suite.set("errors", str(len(gaps)))
     suite.set("tests", str(len(suite)))
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("skipped", str(len(suite.findall("*/skipped"))))

@@ -37,4 +37,4 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--dir", type=Path, metavar="DIR", help="where MPI-IO writes its files (default: here)")
     add("--junit", type=Path, metavar="FILE", help="also write JUnit XML")
     add("--expect", type=Path, metavar="FILE", help="known failures, which leave the status at 0")
-    add_launch_options(parser, "check", 20)
+    add_launch_options(parser, 20)

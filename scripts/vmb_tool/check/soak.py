@@ -11,19 +11,17 @@ from ..combinations.combination import Combination
 from ..launch.jobs import Job, numbered
 from ..launch.launches import Launches
 from ..launch.outcomes import FAILURES, Outcome
-from ..launch.store import PLAN_FILE
-from ..results.records import read_json
+from ..results.folder import read_plan
 from .combined import Combined
 
 _SEEDS = 10**6
 
 
-def choose_seed(given: int | None, folder: Path) -> int:
+def choose_seed(given: int | None, folder: Path | None) -> int:
     """A new one for each soak, but the same for one that resumes."""
     if given is not None:
         return given
-    plan = read_json(folder / PLAN_FILE) if (folder / PLAN_FILE).is_file() else None
-    saved = plan.get("seed") if isinstance(plan, dict) else None
+    saved = ((folder and read_plan(folder)) or {}).get("seed")
     return saved if isinstance(saved, int) else secrets.randbelow(_SEEDS)
 
 

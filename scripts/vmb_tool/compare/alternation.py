@@ -12,20 +12,22 @@ from pathlib import Path
 
 from .. import errors
 from ..errors import VmbError, note
-from ..launch.cases import describe_jobs
-from ..launch.jobs import Job, describe_plan, refuse_reserved
+from ..launch.cases import Described, describe_jobs
+from ..launch.jobs import Job, describe_plan, left_out, refuse_reserved
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
-from ..launch.outcomes import Kind, stops_among
+from ..launch.out_folder import out_folder
+from ..launch.outcomes import Kind, has_work_left, stops_among
 from ..launch.programs import find_programs, select
 from ..launch.progress import Progress
 from ..launch.restarts import run_alone
 from ..launch.store import Store
+from ..outputs import files_named_in, protect
 from ..results.circumstances import is_unbound
 from ..results.loading import ResultSet
 from ..results.records import Run
 from ..results.series import FAILING
-from ..results.stops import save_stops
+from ..results.stops import Ledger
 from .comparison import Comparison, compare_sides
 from .paired import PairedJudge
 from .rows import CANNOT_TELL, WITHIN_NOISE
@@ -33,6 +35,7 @@ from .sides import Side, as_side
 
 _Command = tuple[str, int]  # program and rank count
 _Open = dict[_Command, tuple[int, ...]]  # the sizes to launch; () for all
+_NOT_RUN = "some cases could not be run"
 
 
 @dataclass
@@ -61,27 +64,37 @@ class _Contender:
         self.results.runs += recorded.values()
         self.results.stops += stops_among(outcomes)
         self.results.is_whole &= all(one.kind is not Kind.NOT_RUN for one in outcomes)
-        self.save(has_ended=False)
+        if has_work_left(outcomes) and _NOT_RUN not in self.results.gaps:
+            self.results.gaps.append(_NOT_RUN)
+        if any(one.kind is Kind.UNSUPPORTED for one in outcomes):
+            self.results.unsupported.append(job.program.name)
+        if stops_among(outcomes):
+            self.launches.store.out.save_progress(self.results.stops)
 
-    def save(self, *, has_ended: bool) -> None:
-        is_whole = has_ended and self.results.is_whole
-        save_stops(self.launches.store.folder, self.results.stops, is_whole=is_whole)
+    def conclude(self, *, has_work_left: bool) -> None:
+        found = self.results
+        ledger = Ledger(found.stops, found.is_whole, found.gaps, sorted({*found.unsupported}))
+        self.launches.store.out.conclude(ledger, has_work_left=has_work_left)
 
     @property
     def side(self) -> Side:
         return as_side(self.name, self.results)
 
 
-def _jobs(arguments: Namespace, build: Path | None) -> tuple[list[Job], dict[str, str]]:
-    programs = select(find_programs([build] if build else arguments.roots), arguments.sets)
+def _jobs(arguments: Namespace, build: Path | None) -> tuple[Described, list[str]]:
+    """With the user's words that name nothing to launch."""
+    programs = find_programs([build] if build else arguments.roots)
     options = (*arguments.program_options, *(("-m", arguments.sizes) if arguments.sizes else ()))
-    jobs = [Job(one, n, options) for one in programs for n in arguments.ranks if one.runs_on(n)]
+    chosen = select(programs, arguments.sets)
+    jobs = [Job(one, n, options) for one in chosen for n in arguments.ranks if one.runs_on(n)]
     if not jobs:
         raise VmbError("none of these programs runs on the rank counts given with --ranks")
     described = describe_jobs(jobs)
     for reason in dict.fromkeys(one.reason for one in described.refused):
         note(f"left out: {reason}")
-    return described.accepted, described.variables
+    return described, left_out(
+        programs, arguments.sets, (job.program for job in described.accepted)
+    )
 
 
 def _contenders(arguments: Namespace) -> list[_Contender]:
@@ -92,12 +105,19 @@ def _contenders(arguments: Namespace) -> list[_Contender]:
     plans = [_jobs(arguments, build) for build in arguments.programs or (None, None)]
     for launcher in launchers:
         launcher.require_installed()
+    words = [*arguments.program_options, *(word for one in launchers for word in one.template)]
+    outputs = ("--csv", arguments.csv), ("--html", arguments.html)
+    protect(outputs, files_named_in(words), [arguments.out])
     contenders = []
-    for letter, launcher, (jobs, variables) in zip("ab", launchers, plans):
-        store = Store(arguments.out / letter, describe_plan("compare", jobs, launcher, variables))
+    for letter, launcher, (described, gaps) in zip("ab", launchers, plans):
+        folder, jobs = out_folder(arguments) / letter, described.accepted
+        store = Store(folder, describe_plan("compare", jobs, launcher, described.variables))
         launches = Launches(store, launcher, arguments.timeout, Progress([]))
         commands = {(job.program.name, job.ranks): job for job in jobs}
-        contenders.append(_Contender(str(arguments.out / letter), launches, commands))
+        contenders.append(_Contender(str(folder), launches, commands, ResultSet(gaps=gaps)))
+    for one, other in (contenders, contenders[::-1]):
+        if lacking := sorted({name for name, _ in other.jobs.keys() - one.jobs.keys()}):
+            one.results.gaps.append(f"only one side can run {', '.join(lacking)}")
     return contenders
 
 
@@ -145,7 +165,7 @@ def alternate(arguments: Namespace) -> tuple[Comparison, str]:
         a.launches.progress.show(f"round {rounds}: {sum(map(len, waiting.values()))} size(s) open")
     a.launches.progress.clear()
     for contender in a, b:
-        contender.save(has_ended=True)
+        contender.conclude(has_work_left=bool(waiting) or _NOT_RUN in comparison.gaps)
     ending = "The time ran out (see --seconds)." if waiting else "No row is left open."
     return comparison, (
         f"{number} pairs of launches. {ending} Between equal sides, the chance of any regression "

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from ..check.findings import load_findings
 from ..errors import VmbError, note
+from ..outputs import protect
 from ..results.csv_file import write_csv
-from ..results.loading import load_results, merged, protect_inputs
+from ..results.loading import load_results, merged
 from ..results.series import label
+from ..results.traits import trait_named
 from .alternation import alternate
 from .comparison import Comparison, compare_sides
 from .conclusion import conclusion, exit_status
@@ -29,10 +31,13 @@ def _sides(arguments: Namespace) -> list[Side]:
         raise VmbError("give two result sets, or any number with a trait, as in --by memory")
     paths = [Path(name) for name in arguments.sets]
     sets = [load_results(path) for path in paths]
-    protect_inputs(sets, (arguments.csv, arguments.html))
+    outputs = ("--csv", arguments.csv), ("--html", arguments.html)
+    protect(outputs, [*paths, *(file for one in sets for file in one.files)], paths)
     if not arguments.by:
         return [as_side(str(path), one) for path, one in zip(paths, sets)]
-    sides = split(merged(sets), arguments.by)
+    together = merged(sets)
+    arguments.by = trait_named(arguments.by, together.runs)
+    sides = split(together, arguments.by)
     if len(sides) < 2:
         raise VmbError(f"--by {arguments.by}: these results do not differ in '{arguments.by}'")
     return sides
@@ -44,7 +49,7 @@ def _example(side: Side) -> str:
 
 def _compare(base: Side, other: Side, arguments: Namespace) -> Comparison:
     comparison = compare_sides(base, other, arguments.by, Judge(arguments.threshold / 100))
-    if not comparison.tables and not comparison.new_stops:
+    if not (comparison.tables or comparison.new_stops or comparison.failing_alone):
         raise VmbError(
             f"{base.name} and {other.name} have no case and size in common; one has "
             f"{_example(base)}, the other {_example(other)}"
@@ -67,9 +72,6 @@ def _digests_of_sets(arguments: Namespace) -> list[Digest]:
 
 def compare(arguments: Namespace) -> int:
     require_run_for_its_options(arguments)
-    for output in filter(None, (arguments.csv, arguments.html)):
-        if not output.parent.is_dir():
-            raise VmbError(f"{output}: its folder does not exist")
     remarks = []
     if arguments.run:
         comparison, remark = alternate(arguments)

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..results.circumstances import differences
-from ..results.series import FAILING, Series, case_traits, label
+from ..results.series import FAILING, Series, label
 from ..results.stops import Stop
+from ..results.traits import case_traits, options_of
 from .pairing import Pair, agree, differ_in_checking, pair_series, same_value
 from .rows import Judge, Row, compare_size
 from .sides import Side
-
-_UNREMARKABLE = {"staging": "none", "cuda-target": "cpu", "array-size": "32", "num-test-calls": "0"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,12 @@ class Table:
 class Unpaired:
     title: str
     size: int
-    fails: bool
+    series: Series
+    is_known: bool = False  # it fails with a fault that the other side has too
+
+    @property
+    def fails(self) -> bool:
+        return self.series.verdict(self.size) in FAILING
 
 
 @dataclass(frozen=True)
@@ -44,16 +48,22 @@ class Comparison:
     only_in_a: list[Unpaired]
     only_in_b: list[Unpaired]
     new_stops: list[Stop]  # of B, where no row shows them
-    b_is_whole: bool
+    lost: list[Unpaired]  # of those only in A: what B was asked for, or may have been
+    gaps: list[str]  # what either side is known to lack
     differences: dict[str, tuple[list[str], list[str]]]  # in how the sides ran
 
     @property
     def rows(self) -> list[Row]:
         return [row for table in self.tables for row in table.rows]
 
+    @property
+    def failing_alone(self) -> list[Unpaired]:
+        """Failures of B where A has no result, which are new all the same."""
+        return [row for row in self.only_in_b if row.fails and not row.is_known]
+
 
 def _title(traits: dict[str, str], ignored: str | None) -> str:
-    return label(traits, [n for n in traits if n != ignored and traits[n] != _UNREMARKABLE.get(n)])
+    return label(traits, [n for n in traits if n != ignored])
 
 
 def _left_over(side: Side, pairs: Sequence[Pair]) -> Iterator[tuple[Series, list[int]]]:
@@ -68,7 +78,7 @@ def _left_over(side: Side, pairs: Sequence[Pair]) -> Iterator[tuple[Series, list
 
 def _unpaired(side: Side, pairs: Sequence[Pair], ignored: str | None) -> list[Unpaired]:
     return [
-        Unpaired(_title(one.traits, ignored), size, one.verdict(size) in FAILING)
+        Unpaired(_title(one.traits, ignored), size, one)
         for one, sizes in _left_over(side, pairs)
         for size in sizes
     ]
@@ -116,6 +126,18 @@ def _table(a: Series, b: Series, other: Side, ignored: str | None, judge: Judge)
     return Table(_title(traits, ignored), {**traits, **other.traits}, a, b, rows)
 
 
+def _differing_options(pairs: Sequence[Pair]) -> dict[str, tuple[list[str], list[str]]]:
+    """Among the pairs only: other programs have other defaults."""
+    found: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
+    for a, b in pairs:
+        both = options_of(a.run), options_of(b.run)
+        is_known = a.from_text == b.from_text and a.run.description and b.run.description
+        for name, _ in both[0].items() ^ both[1].items() if is_known else ():
+            for values, own in zip(found[name], both):
+                values.update([own[name]] if name in own else [])
+    return {name: (sorted(x), sorted(y)) for name, (x, y) in sorted(found.items())}
+
+
 def compare_sides(base: Side, other: Side, ignored: str | None, judge: Judge) -> Comparison:
     """The sides differ in the trait `ignored`."""
     pairs = pair_series(base.series, other.series, ignored)
@@ -124,13 +146,21 @@ def compare_sides(base: Side, other: Side, ignored: str | None, judge: Judge) ->
     shown = {stop.case["benchmark"] for _, _, stop in lost}
     order = {one: number for number, one in enumerate(base.series)}
     pairs.sort(key=lambda pair: order[pair[0]])
+    only_in_a = _unpaired(base, pairs, ignored)
+    # The sides of one set were not all asked for the same.
+    unsupported = other.source.unsupported if ignored is None else ()
     return Comparison(
         base.name,
         other.name,
         [_table(a, b, other, ignored, judge) for a, b in pairs],
-        _unpaired(base, pairs, ignored),
+        only_in_a,
         _unpaired(other, pairs, ignored),
         [s for s in _new_stops(base, other, ignored) if s.case["benchmark"] not in shown],
-        other.is_whole,
-        differences(base.runs, other.runs),
+        [
+            row
+            for row in only_in_a
+            if not other.source.is_whole or row.series.case["benchmark"] in unsupported
+        ],
+        list(dict.fromkeys([*base.source.gaps, *other.source.gaps])),
+        differences(base.runs, other.runs) | _differing_options(pairs),
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from .. import errors
 from ..results.stops import STOP_KINDS
 from .comparison import Comparison
-from .rows import CANNOT_TELL, NOT_COMPARABLE, NOW_FAILS, REGRESSION, WITHIN_NOISE
+from .rows import CANNOT_TELL, NOT_COMPARABLE, NOT_RUN, NOW_FAILS, REGRESSION, WITHIN_NOISE
 
 _ADVICE = {
     WITHIN_NOISE: "In {} row(s) the noise between launches could hide one.",
@@ -17,26 +17,32 @@ _ADVICE = {
 }
 
 
-def _lost_rows(one: Comparison) -> bool:
-    return bool(one.only_in_a) and not one.b_is_whole
-
-
 def is_incomplete(one: Comparison) -> bool:
-    return _lost_rows(one) or any(row.verdict == NOT_COMPARABLE for row in one.rows)
+    return bool(one.lost or one.gaps) or any(
+        r.verdict in (NOT_COMPARABLE, NOT_RUN) for r in one.rows
+    )
+
+
+def _new_failures(one: Comparison) -> int:
+    paired = sum(row.verdict == NOW_FAILS for row in one.rows)
+    return paired + len(one.new_stops) + len(one.failing_alone)
 
 
 def _left_out(one: Comparison) -> Iterator[str]:
     for stop, count in Counter(map(str, one.new_stops)).items():
         yield f"{NOW_FAILS}: {count} launch(es) in {one.b}: {stop}"
-    if one.only_in_a:
-        first = one.only_in_a[0]
+    if one.failing_alone:
+        count = len(one.failing_alone)
+        yield f"{NOW_FAILS}: {count} row(s) fail in {one.b}, and have no result in {one.a}."
+    if rows := one.lost or one.only_in_a:
         missing = (
-            f"{len(one.only_in_a)} row(s) of {one.a} have no result in {one.b}, "
-            f"such as size {first.size} of {first.title}."
+            f"{len(rows)} row(s) of {one.a} have no result in {one.b}, "
+            f"such as size {rows[0].size} of {rows[0].title}."
         )
-        yield f"INCOMPLETE: {missing} It may have ended early." if _lost_rows(one) else missing
-    if failing := sum(row.fails for row in one.only_in_b):
-        yield f"{failing} row(s) fail in {one.b}, and have no result in {one.a}."
+        cause = "It may have ended early, or could not run them."
+        yield f"INCOMPLETE: {missing} {cause}" if one.lost else missing
+    if skipped := sum(row.verdict == NOT_RUN for row in one.rows):
+        yield f"INCOMPLETE: {one.b} skipped {skipped} row(s) that {one.a} ran."
 
 
 def conclusion(
@@ -44,7 +50,7 @@ def conclusion(
 ) -> list[str]:
     rows = [row for comparison in comparisons for row in comparison.rows]
     counts = Counter(row.verdict for row in rows)
-    new = counts[NOW_FAILS] + sum(len(one.new_stops) for one in comparisons)
+    new = sum(map(_new_failures, comparisons))
     lines = [
         f"{len(rows)} rows: {counts[REGRESSION]} regression(s) beyond noise and "
         f"{threshold_percent:g}%, {new} new validation failure(s)."
@@ -52,6 +58,7 @@ def conclusion(
     if ended := sum(row.verdict == NOW_FAILS and row.validation_b in STOP_KINDS for row in rows):
         lines.append(f"In {ended} of those a crash, an error or a hang left no result.")
     lines += [line for one in comparisons for line in _left_out(one)]
+    lines += dict.fromkeys(f"INCOMPLETE: {gap}." for one in comparisons for gap in one.gaps)
     if counts[NOT_COMPARABLE]:
         lines.append(
             f"INCOMPLETE: {counts[NOT_COMPARABLE]} row(s) ran with -c on one side only, which "
@@ -63,7 +70,7 @@ def conclusion(
 
 def exit_status(comparisons: Sequence[Comparison]) -> int:
     verdicts = {row.verdict for comparison in comparisons for row in comparison.rows}
-    if verdicts & {REGRESSION, NOW_FAILS} or any(one.new_stops for one in comparisons):
+    if REGRESSION in verdicts or any(map(_new_failures, comparisons)):
         return errors.FAILED
     if any(map(is_incomplete, comparisons)):
         return errors.RUNTIME

@@ -78,5 +78,5 @@ class Digest:
         else:
             start = "B may be worse than A." if self.is_open else "B is no worse than A."
         parts = [start, self._on_results(), self._on_speed() if self.has_timings else ""]
-        parts += ["Some rows could not be compared."] * is_incomplete(self.comparison)
+        parts += ["The comparison is incomplete."] * is_incomplete(self.comparison)
         return " ".join(filter(None, parts))

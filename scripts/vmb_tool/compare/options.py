@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -63,7 +62,6 @@ def _add_run_options(add: Callable[..., object]) -> None:
         "--out",
         type=Path,
         metavar="DIR",
-        default=Path(time.strftime("vmb-compare-%Y%m%d-%H%M%S")),
         help="gets a folder of results for each side (default: a new one)",
     )
 

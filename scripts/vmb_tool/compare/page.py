@@ -25,7 +25,8 @@ def _overview(comparisons: Sequence[Comparison]) -> str:
     rows = [[tag("th", name) for name in names]]
     for one in comparisons:
         on_base, on_side = failures(one.rows)
-        new = sum(row.verdict == NOW_FAILS for row in one.rows)
+        on_side += sum(row.fails for row in one.only_in_b)
+        new = sum(row.verdict == NOW_FAILS for row in one.rows) + len(one.failing_alone)
         counts = [tag("td", count, "number") for count in (len(one.rows), on_side, on_base)]
         counts.append(tag("td", new, "number failed" if new else "number"))
         counts.append(

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..results.series import CHECKED, XCCL, Series
+from ..results.series import Series
+from ..results.traits import CHECKED, XCCL
 
 Pair = tuple[Series, Series]
 
 # OMB passes MPI_CHAR to reductions, where the standard and these programs have MPI_SIGNED_CHAR.
 _SAME_VALUE = {"MPI_SIGNED_CHAR": "MPI_CHAR"}
+_NOT_IN_OLD_TABLES = ("datatype", "window", "sync")
 
 
 def same_value(x: str, y: str) -> bool:
@@ -27,11 +29,17 @@ def differ_in_checking(a: Series, b: Series, ignored: str | None) -> bool:
     return ignored != CHECKED and a.setup.get(CHECKED) != b.setup.get(CHECKED)
 
 
+def _lacks_heading(log: Series, other: Series, ignored: str | None) -> bool:
+    """The table has a heading that the other would have too, if it applied."""
+    lacking = log.case.keys() - other.case.keys() - {*_NOT_IN_OLD_TABLES, "op", ignored}
+    return bool(lacking if other.from_text else lacking & other.run.identity["fields"].keys())
+
+
 def _fits_text(a: Series, b: Series, ignored: str | None) -> bool:
-    """OMB's tables state only some traits, and it has no op but the sum, and one timing."""
-    ops = {one.case.get("op", "MPI_SUM") for one in (a, b)}
-    is_timed_alike = ignored == "timing" or a.case.get("timing") == b.case.get("timing")
-    return ops == {"MPI_SUM"} and is_timed_alike and agree(a.case, b.case, ignored)
+    """Tables state only some traits. Without a heading, they are of a sum and the usual timing."""
+    first, second = ({"op": "MPI_SUM", "user_op": "", "timing": "", **one.case} for one in (a, b))
+    lacks = (_lacks_heading(x, y, ignored) for x, y in ((a, b), (b, a)) if x.from_text)
+    return agree(first, second, ignored) and not any(lacks)
 
 
 def _candidates(
@@ -66,9 +74,16 @@ def _candidates(
         yield b, [a for a in fitting if not a.rows.keys().isdisjoint(b.rows)]
 
 
-def _likeness(a: Series, b: Series, ignored: str | None) -> tuple[bool, int]:
-    differences = {name for name, _ in a.setup.items() ^ b.setup.items()} - {ignored}
-    return not differ_in_checking(a, b, ignored), -len(differences)
+def _likeness(a: Series, b: Series, ignored: str | None) -> tuple[int, ...]:
+    def differences(x: Mapping[str, str], y: Mapping[str, str]) -> int:
+        return len({name for name, _ in x.items() ^ y.items()} - {ignored})
+
+    return (
+        not differ_in_checking(a, b, ignored),
+        a.from_text == b.from_text,
+        -differences(a.setup, b.setup),
+        -differences(a.conditions, b.conditions),
+    )
 
 
 def pair_series(base: Sequence[Series], other: Sequence[Series], ignored: str | None) -> list[Pair]:

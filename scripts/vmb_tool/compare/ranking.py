@@ -27,7 +27,9 @@ def ranking(comparisons: Sequence[Comparison]) -> Iterator[str]:
     failing = {
         one.b
         for one in comparisons
-        if one.new_stops or any(row.validation_b in FAILING for row in one.rows)
+        if one.new_stops
+        or one.failing_alone
+        or any(row.validation_b in FAILING for row in one.rows)
     }
     failing |= {
         one.a for one in comparisons if any(row.validation_a in FAILING for row in one.rows)

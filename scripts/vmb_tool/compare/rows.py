@@ -12,7 +12,7 @@ from ..results.stops import STOP_KINDS
 
 REGRESSION, NOW_FAILS = "REGRESSION", "NOW FAILS"
 CANNOT_TELL, WITHIN_NOISE = "cannot tell", "within noise"
-IMPROVEMENT, NOT_COMPARABLE = "improvement", "not comparable"
+IMPROVEMENT, NOT_COMPARABLE, NOT_RUN = "improvement", "not comparable", "not run"
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ def compare_size(a: Series, b: Series, size: int, judge: Judge, *, is_fair: bool
     low, high = interval or (None, None)
     before, now = a.verdict(size), b.verdict(size)
     speed = _speed(judge, ratio, interval, a.is_bandwidth) if is_fair else NOT_COMPARABLE
+    if now == "skipped" != before:
+        speed = NOT_RUN
     return Row(
         size,
         median(first) if first else None,

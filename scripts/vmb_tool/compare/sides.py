@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from ..results.loading import ResultSet
 from ..results.records import Record, Run
-from ..results.series import Series, arrange, case_traits, setup_of
+from ..results.series import Series, arrange
 from ..results.stops import Stop
+from ..results.traits import as_traits, case_traits, machine_of, options_of, setup_of
 
 _Place = tuple[str, str, str]
+_BASELINES = ("host", "off", "barrier")
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Side:
     name: str
     series: list[Series]  # with a row for each stop that names one
     stops: list[Stop]
-    is_whole: bool
+    source: ResultSet  # that it is, or is a part of
     runs: list[Run]
     traits: dict[str, str] = field(default_factory=dict)  # that its series no longer state
 
@@ -28,7 +30,7 @@ def _with_stops(results: ResultSet) -> list[Run]:
 
 
 def as_side(name: str, results: ResultSet) -> Side:
-    return Side(name, arrange(_with_stops(results)), results.stops, results.is_whole, results.runs)
+    return Side(name, arrange(_with_stops(results)), results.stops, results, results.runs)
 
 
 def _place(result: Record) -> _Place:
@@ -37,8 +39,8 @@ def _place(result: Record) -> _Place:
 
 
 def _without_staging(run: Run, results: list[Record]) -> Run:
-    settings = {**(run.description.get("settings") or {}), "staging": None}
-    return replace(run, description={**run.description, "settings": settings}, results=results)
+    identity = {**run.identity, "settings": {**run.identity["settings"], "staging": None}}
+    return replace(run, description={**run.description, "identity": identity}, results=results)
 
 
 def _may_be_in(stop: Stop, place: _Place) -> bool:
@@ -68,27 +70,49 @@ def _by_memory(results: ResultSet) -> list[Side]:
         words += [f"checked on the {check}"] if check and has_two_checks else []
         traits = {name: text for name, text in (("staging", staging), ("check_on", check)) if text}
         name = ", ".join(filter(None, words))
-        sides.append(Side(name, arrange(members), stops[place], results.is_whole, members, traits))
+        sides.append(Side(name, arrange(members), stops[place], results, members, traits))
     return sides
 
 
+def _values(run: Run, trait: str) -> dict[str, list[Record]]:
+    """The run's results by their value. An option at its default is a trait of none."""
+    of_run = {} if trait in run.identity["fields"] else as_traits(run.settings)
+    of_run |= machine_of(run) | options_of(run) | setup_of(run)
+    found = defaultdict(list)
+    for result in run.results:
+        found[case_traits(run, result).get(trait) or of_run.get(trait, "off")].append(result)
+    return found
+
+
 def _by_trait(results: ResultSet, trait: str) -> list[Side]:
-    series, stops = defaultdict(list), defaultdict(list)
-    for one in arrange(_with_stops(results)):
-        series[{**one.case, **one.setup}.get(trait, "off")].append(one)
-    for stop in results.stops:
-        run = stop.as_run()
-        stops[{**case_traits(run, stop.case), **setup_of(run)}.get(trait, "off")].append(stop)
-    names = {*series, *(stops.keys() - {"off"})}
-    runs = defaultdict(list)
+    runs, stops = defaultdict(list), defaultdict(list)
+    stopped: dict[str, list[Run]] = defaultdict(list)
     for run in results.runs:
-        setup = setup_of(run)
-        for name in {(case_traits(run, one) | setup).get(trait, "off") for one in run.results}:
-            runs[name].append(run)
-    return [Side(name, series[name], stops[name], results.is_whole, runs[name]) for name in names]
+        for name, own in _values(run, trait).items():
+            runs[name].append(replace(run, results=own))
+    for stop in results.stops:
+        (name,) = _values(stop.as_run(), trait)
+        stops[name].append(stop)
+        stopped[name] += [stop.as_run()] * stop.is_placed
+    names = {*runs, *(name for name in stops if name != "off" or stopped[name])}
+    return [
+        Side(
+            name,
+            arrange([*runs[name], *stopped[name]]),
+            stops[name],
+            results,
+            runs[name],
+            {} if name == "off" else {trait: name},
+        )
+        for name in names
+    ]
 
 
 def split(results: ResultSet, trait: str) -> list[Side]:
     """The baseline comes first."""
     sides = _by_memory(results) if trait == "memory" else _by_trait(results, trait)
-    return sorted(sides, key=lambda side: (side.name not in ("host", "off"), side.name))
+    placed = {id(stop) for side in sides for stop in side.stops}
+    if lost := [f"of no known side: {one}" for one in results.stops if id(one) not in placed]:
+        source = replace(results, gaps=[*results.gaps, *lost])
+        sides = [replace(side, source=source) for side in sides]
+    return sorted(sides, key=lambda side: (side.name not in _BASELINES, side.name))

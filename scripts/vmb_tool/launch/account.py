@@ -16,7 +16,12 @@ from .events import Events
 from .jobs import Case, Job
 from .outcomes import Kind, Outcome
 
-_KIND_OF_VERDICT = {"failed": Kind.WRONG, "warning": Kind.WARNING, "skipped": Kind.UNSUPPORTED}
+_KIND_OF_VERDICT = {
+    "passed": Kind.PASSED,
+    "failed": Kind.WRONG,
+    "warning": Kind.WARNING,
+    "skipped": Kind.UNSUPPORTED,
+}
 _KIND_OF_ABORT = {
     "error": Kind.ERROR,
     "hang": Kind.HANG,
@@ -30,6 +35,7 @@ _KIND_OF_STATUS = {
     errors.UNSUPPORTED: Kind.UNSUPPORTED,
 }
 _MISFITS = "combinations that do not fit their groups of ranks"
+_UNCHECKED = "it ran with -c, but nothing was compared"
 _LONGEST_QUOTE = 400
 _WORTH_QUOTING = re.compile(r"signal|segmentation|corrupt|free\(\)|assert|error|abort", re.I)
 
@@ -102,19 +108,17 @@ class Account:
         return end["status"] != errors.RUNTIME or len(self.results(step)) < promised
 
     def recorded(self, step: int) -> list[Outcome]:
-        one = self.steps[step]
-        return [
-            Outcome(
-                one.job,
-                case,
-                _KIND_OF_VERDICT.get(result["validation"], Kind.PASSED),
-                result,
-                str(result.get("reason") or ""),
-                skipped=one.skip,
-                run=self.runs[step],
+        one, run = self.steps[step], self.runs[step]
+        is_checked = bool(run and run.settings.get("validation"))
+        outcomes = []
+        for case, result in zip(one.cases, self.results(step)):
+            kind, reason = _KIND_OF_VERDICT.get(result["validation"]), result.get("reason") or ""
+            if not kind:
+                kind, reason = (Kind.NOT_RUN, _UNCHECKED) if is_checked else (Kind.PASSED, "")
+            outcomes.append(
+                Outcome(one.job, case, kind, result, str(reason), skipped=one.skip, run=run)
             )
-            for case, result in zip(one.cases, self.results(step))
-        ]
+        return outcomes
 
     def ending(self, step: int) -> Outcome:
         """What ended a step early, set against the first case without a record, or the last."""

@@ -56,16 +56,23 @@ def _answers(jobs: Sequence[Job]) -> Iterator[tuple[Job, Record]]:
             yield from zip(together, answers)
 
 
-def _cases(answer: Record) -> tuple[Case, ...]:
+def _cases(job: Job, answer: Record) -> tuple[Case, ...]:
+    uses = [name for name, is_use in job.program.fields.items() if is_use]
     return tuple(
-        Case(case["fields"], case["number"], case["label"], tuple(case["arguments"]))
+        Case(
+            case["fields"],
+            case["number"],
+            case["label"],
+            tuple(case["arguments"]),
+            tuple(name for name in uses if name in case["fields"]),
+        )
         for case in answer["cases"]
     )
 
 
 def _as_described(job: Job, answer: Record) -> Job:
     threads = answer.get("threads", False)
-    return replace(job, cases=_cases(answer), session=answer["session"], threads=threads)
+    return replace(job, cases=_cases(job, answer), session=answer["session"], threads=threads)
 
 
 def _refusal(job: Job, answer: Record) -> list[Outcome]:
@@ -78,7 +85,7 @@ def _refusal(job: Job, answer: Record) -> list[Outcome]:
     ample = _ask_program(job, job.program.most_ranks or _AMPLE_RANKS)
     if ample["status"] != errors.OK:
         raise VmbError(reason)
-    return [Outcome(job, case, Kind.NOT_RUN, reason=reason) for case in _cases(ample)]
+    return [Outcome(job, case, Kind.NOT_RUN, reason=reason) for case in _cases(job, ample)]
 
 
 def describe_jobs(jobs: Sequence[Job]) -> Described:

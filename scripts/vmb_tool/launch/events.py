@@ -44,17 +44,17 @@ class Events:
 
     items: Sequence[Record]
 
-    def _named(self, name: str) -> Iterator[Record]:
+    def named(self, name: str) -> Iterator[Record]:
         return (event for event in self.items if event["event"] == name)
 
     @property
     def aborts(self) -> list[Record]:
         """The most telling first. A rank without memory makes the others fail too."""
-        return sorted(self._named("abort"), key=lambda abort: abort["kind"] not in _SHORTAGES)
+        return sorted(self.named("abort"), key=lambda abort: abort["kind"] not in _SHORTAGES)
 
     @property
     def finalized(self) -> bool:
-        return any(self._named("finalized"))
+        return any(self.named("finalized"))
 
     @property
     def commands_begun(self) -> int:
@@ -62,7 +62,7 @@ class Events:
         return max((number + 1 for number in numbers if number is not None), default=0)
 
     def end_of(self, command: int) -> Record | None:
-        return next((end for end in self._named("end") if end["command"] == command), None)
+        return next((end for end in self.named("end") if end["command"] == command), None)
 
     def last_case_of(self, command: int) -> int | None:
         cases = (event.get("case") for event in self.items if event.get("command") == command)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import VmbError
-from ..results.records import USE_FIELDS, Record
+from ..results.records import Record
+from ..results.secrets import words_without_secrets
 from .launcher import Launcher
-from .programs import Program
+from .programs import Program, select, split_patterns
 
 MEMORY_KINDS = ("host", "cuda", "rocm", "managed")
 _RESERVED = ("--output", "--skip-cases", "--list-cases", "--describe", "--events")
@@ -26,6 +27,7 @@ class Case:
     number: int = 0
     label: str = ""
     arguments: tuple[str, ...] = ()  # make the program run this case alone
+    uses: tuple[str, ...] = ()  # those of its fields that stand for a way of using MPI
 
     @property
     def size(self) -> int:
@@ -49,7 +51,7 @@ class Case:
     def __str__(self) -> str:
         usual = [self.datatype, self.op, f"size {self.size}"]
         parts = [part for part in self.label.split(", ") if part and part not in usual]
-        uses = ((name, self.fields[name]) for name in USE_FIELDS if name in self.fields)
+        uses = ((name, self.fields[name]) for name in self.uses)
         parts += [name if value is True else f"{name}={value}" for name, value in uses]
         rest = ", ".join(parts)
         return " ".join(filter(None, [*usual, rest and f"({rest})"]))
@@ -116,6 +118,18 @@ def refuse_reserved(options: Sequence[str]) -> None:
             raise VmbError(f"vmb sets '{word}' itself; results go to --out")
 
 
+def left_out(
+    programs: Sequence[Program], patterns: Sequence[str], ran: Iterable[Program]
+) -> list[str]:
+    """A sentence for each of the user's words that has led to no launch."""
+    covered = set(ran)
+    return [
+        f"'{word}' has nothing to run with these options and rank counts"
+        for word in split_patterns(patterns)
+        if covered.isdisjoint(select(programs, [word]))
+    ]
+
+
 def numbered(jobs: Sequence[Job], first: int = 1) -> list[Job]:
     return [replace(job, name=f"{n:04}-{job.program.name}") for n, job in enumerate(jobs, first)]
 
@@ -130,7 +144,7 @@ def describe_plan(name: str, jobs: Sequence[Job], launcher: Launcher, variables:
     paths = {path for job in jobs for path in (job.program.path, job.program.runner) if path}
     return {
         "vmb": name,
-        "commands": [shlex.join(job.command(launcher)) for job in jobs],
+        "commands": [shlex.join(words_without_secrets(job.command(launcher))) for job in jobs],
         "variables": variables,
         "programs_built": {str(path): int(path.stat().st_mtime) for path in sorted(paths)},
     }

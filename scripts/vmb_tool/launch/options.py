@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import time
 from pathlib import Path
 
 from ..option_types import count, some_of
@@ -19,14 +18,13 @@ def add_programs_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_launch_options(parser: argparse.ArgumentParser, name: str, timeout: int) -> None:
+def add_launch_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add = parser.add_argument
     add(
         "--out",
         type=Path,
         metavar="DIR",
-        default=Path(time.strftime(f"vmb-{name}-%Y%m%d-%H%M%S")),
-        help="folder for results; the same command resumes in it (default: a new one)",
+        help="a new folder for results, or that of an unfinished run (default: a new one)",
     )
     add(
         "--launcher",

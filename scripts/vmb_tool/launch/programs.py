@@ -35,6 +35,8 @@ class Program:
     path: Path
     runner: Path | None  # the executable that links it with the other programs, if one does
     memory: str = "host"  # of its buffers, unless an option places them
+    # That its cases can have, each with whether it stands for a way of using MPI.
+    fields: Mapping[str, bool] = field(default_factory=dict, compare=False)
 
     def memory_kinds(self, asked: Iterable[str]) -> list[str]:
         """A program that takes no host memory uses its own kind instead."""
@@ -95,6 +97,7 @@ def _program(entry: Record, path: Path, runner: Path | None) -> Program:
         path,
         runner,
         entry.get("memory", "host"),
+        {one["name"]: one["use"] for one in entry.get("fields", ())},
     )
 
 
@@ -129,10 +132,14 @@ def find_programs(roots: Sequence[Path]) -> list[Program]:
     )
 
 
+def split_patterns(words: Iterable[str]) -> list[str]:
+    return [part for word in words for part in word.split(",") if part.strip()]
+
+
 def select(programs: Sequence[Program], patterns: Iterable[str]) -> list[Program]:
     """The programs that the patterns name: families, names or globs, `osu_` optional."""
     chosen: list[Program] = []
-    for pattern in (part for word in patterns for part in word.split(",") if part.strip()):
+    for pattern in split_patterns(patterns):
         matching = [program for program in programs if program.matches(pattern)]
         if not matching:
             families = ", ".join(dict.fromkeys(program.family for program in programs))

@@ -7,17 +7,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .account import Account
-from .jobs import Job
+from .jobs import Case, Job
 from .launches import Launches
 from .outcomes import FAILURES, Kind, Outcome
 
-GAVE_UP = "too many earlier cases of the same command ended their launch"
+_GAVE_UP = "too many earlier cases of the same command ended their launch"
 MOST_RESTARTS = 10
 
 
 def restart_weight(kind: Kind) -> int:
     """A hang costs the time of several crashes."""
     return 5 if kind is Kind.HANG else 1
+
+
+def give_up(job: Job, case: Case, reason: str = _GAVE_UP) -> Outcome:
+    return Outcome(job, case, Kind.NOT_RUN, reason=reason, given_up=True)
 
 
 class Referee:
@@ -62,5 +66,5 @@ def run_alone(
         done += 1
         restarts += restart_weight(ruling.kind)
         if restarts >= MOST_RESTARTS:
-            yield from (Outcome(job, one, Kind.NOT_RUN, reason=GAVE_UP) for one in job.cases[done:])
+            yield from (give_up(job, case) for case in job.cases[done:])
             return

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from statistics import median
 
-from .survey import BANDWIDTH, LATENCY, Link, Survey, slowdown
+from .survey import BANDWIDTH, LATENCY, Link, Survey, limit, slowdown
 
 WRONG = "wrong"
 _ROLES = ("sender", "receiver")
@@ -51,29 +51,29 @@ def with_roles_joined(culprits: Iterable[Culprit]) -> list[Culprit]:
     return list(joined.values())
 
 
-def limit(metric: str, factor: float) -> float:
-    """Latency differs more between sound links, with the number of switches."""
-    return factor if metric == BANDWIDTH else factor**2
-
-
 def _slow_links(survey: Survey, metric: str, factor: float) -> dict[Link, float]:
-    typical, most = survey.typical(metric), limit(metric, factor)
+    typical, most = survey.typical(metric, factor), limit(metric, factor)
     ratios = (
         (link, slowdown(metric, figure, typical[survey.is_local(link)]))
         for link, figure in survey.figures(metric)
+        if survey.is_timed_fairly(link)
     )
     return {link: ratio for link, ratio in ratios if ratio > most}
 
 
 def _owners(
-    survey: Survey, is_sporadic: bool, bad: dict[Link, float], owner: Callable[[int], Hashable]
+    links: Iterable[Link],
+    is_sporadic: bool,
+    bad: dict[Link, float],
+    owner: Callable[[int], Hashable],
 ) -> Iterator[tuple[int, tuple[str, ...], dict[Link, float], int]]:
     """Takes from `bad` the links of each owner that has too many, the worst first.
 
-    Gives, for each role, one of its ranks, the role, those links, and how many it has in the role.
+    Gives, for each role, one of its ranks, the role, those links, and how many it has in the role
+    that no worse owner has taken.
     """
     tested: Counter[tuple[Hashable, int]] = Counter()
-    for a, b in survey.links() if bad else ():
+    for a, b in links if bad else ():
         if (first := owner(a)) != (second := owner(b)):
             tested[first, 0] += 1
             tested[second, 1] += 1
@@ -89,26 +89,34 @@ def _owners(
 
     for who, _ in sorted(own, key=lambda key: (-len(own[key]) / tested[key], str(key))):
         for end in [end for end in (0, 1) if convicts((who, end))]:
-            links = {link: bad.pop(link) for link in sorted(own[who, end])}
-            for link in links:
-                for side in (0, 1):
-                    own[owner(link[side]), side].discard(link)
-            yield next(iter(links))[end], (_ROLES[end],), links, tested[who, end]
+            taken = {link: bad.pop(link) for link in sorted(own[who, end])}
+            for link in taken:
+                own[owner(link[1 - end]), 1 - end].discard(link)
+                tested[owner(link[1 - end]), 1 - end] -= 1
+            own[who, end].clear()
+            yield next(iter(taken))[end], (_ROLES[end],), taken, tested[who, end]
 
 
 def _explain(survey: Survey, symptom: str, bad: dict[Link, float]) -> Iterator[Culprit]:
-    total = sum(1 for _ in survey.links()) if bad else 0
-    if total > 2 and len(bad) >= _NEARLY_ALL * total:
-        yield Culprit(symptom, "the library or the whole network", "", (), bad, total)
+    is_wrong = symptom == WRONG
+    tried = (
+        [one for one in survey.links() if is_wrong or survey.is_timed_fairly(one)] if bad else []
+    )
+    if is_wrong and len(tried) > 2 and len(bad) >= _NEARLY_ALL * len(tried):
+        yield Culprit(symptom, "the library or the whole network", "", (), bad, len(tried))
         return
     if survey.has_shared_hosts:
-        for rank, roles, links, tested in _owners(survey, False, bad, survey.hosts.__getitem__):
+        for rank, roles, links, tested in _owners(tried, False, bad, survey.hosts.__getitem__):
             yield Culprit(symptom, survey.hosts[rank], survey.hosts[rank], roles, links, tested)
-    for rank, roles, links, tested in _owners(survey, symptom == WRONG, bad, int):
+    for rank, roles, links, tested in _owners(tried, is_wrong, bad, int):
         yield Culprit(symptom, survey.name(rank), survey.hosts[rank], roles, links, tested)
     for link in sorted(bad, key=lambda one: (-bad[one], one)):
         name = f"the link from {survey.name(link[0])} to {survey.name(link[1])}"
         yield Culprit(symptom, name, "", (), {link: bad[link]}, 1)
+
+
+def corrupting(survey: Survey) -> list[Culprit]:
+    return list(_explain(survey, WRONG, dict.fromkeys(survey.wrong_links(), 1.0)))
 
 
 def diagnose(survey: Survey, factor: float) -> list[Culprit]:
@@ -120,5 +128,8 @@ def diagnose(survey: Survey, factor: float) -> list[Culprit]:
         for link, ratio in _slow_links(survey, LATENCY, factor).items()
         if link not in narrow and link[::-1] not in narrow
     }
-    symptoms = {WRONG: dict.fromkeys(survey.wrong_links(), 1.0), BANDWIDTH: narrow, LATENCY: late}
-    return [one for symptom, bad in symptoms.items() for one in _explain(survey, symptom, bad)]
+    return [
+        *corrupting(survey),
+        *_explain(survey, BANDWIDTH, narrow),
+        *_explain(survey, LATENCY, late),
+    ]

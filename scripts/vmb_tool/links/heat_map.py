@@ -11,6 +11,7 @@ from .survey import BANDWIDTH, LATENCY, Survey, slowdown
 
 _MOST_CELLS = 170  # along an axis, so that each has three pixels
 _MOST_TICKS = 16
+_FACTOR = 1 + DEFAULT_THRESHOLD / 100
 
 
 def _ticks(survey: Survey, named: Sequence[int], step: int) -> dict[int, str]:
@@ -31,7 +32,7 @@ def _ticks(survey: Survey, named: Sequence[int], step: int) -> dict[int, str]:
 def _draw(survey: Survey, metric: str, named: Sequence[int]) -> Plot:
     step = -(-len(survey.ranks) // _MOST_CELLS)
     cell = {rank: place // step for place, rank in enumerate(survey.ranks)}
-    cells, typical = max(cell.values()) + 1, survey.typical(metric)
+    cells, typical = max(cell.values()) + 1, survey.typical(metric, _FACTOR)
     worst = [[0.0] * cells for _ in range(cells)]
     for (a, b), figure in survey.figures(metric):
         row = worst[cell[a]]
@@ -61,7 +62,7 @@ def _draw(survey: Survey, metric: str, named: Sequence[int]) -> Plot:
 def draw_heat_maps(surveys: Sequence[Survey]) -> Iterator[Plot]:
     """Of the last survey by each kind of call."""
     for survey in {one.via: one for one in surveys}.values():
-        culprits = [one for one in diagnose(survey, 1 + DEFAULT_THRESHOLD / 100) if one.roles]
+        culprits = [one for one in diagnose(survey, _FACTOR) if one.roles]
         ranks = [next(iter(one.links))[one.roles[0] == "receiver"] for one in culprits]
         named = [survey.ranks.index(rank) for rank in ranks[:_MOST_TICKS]]
         yield from (_draw(survey, metric, named) for metric in (BANDWIDTH, LATENCY))

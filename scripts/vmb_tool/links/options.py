@@ -53,4 +53,4 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="RESULTS",
         help="launch nothing, and judge records of osu_all_pairs without a retest",
     )
-    add_launch_options(parser, "links", 120)
+    add_launch_options(parser, 120)

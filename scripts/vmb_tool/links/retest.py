@@ -6,8 +6,8 @@ import random
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from .diagnosis import WRONG, Culprit, limit
-from .survey import Link, Survey, slowdown
+from .diagnosis import WRONG, Culprit
+from .survey import Link, Survey, limit, slowdown
 
 _RETESTS = 3
 _LINKS_OF_A_SUSPECT = 4
@@ -21,7 +21,7 @@ def _controls(survey: Survey, suspects: Sequence[Culprit]) -> list[Link]:
     bad = {end for one in suspects for link in one.links for end in (link, link[::-1])}
     sound: dict[bool, list[Link]] = {True: [], False: []}
     for link in survey.links():
-        if link not in bad:
+        if link not in bad and survey.is_timed_fairly(link):
             sound[survey.is_local(link)].append(link)
     return [
         link
@@ -43,7 +43,9 @@ def _is_slow_again(
         ]
         ratios.append(
             slowdown(
-                metric, figures[link], median(alike) if alike else first.typical(metric)[is_local]
+                metric,
+                figures[link],
+                median(alike) if alike else first.typical(metric, factor)[is_local],
             )
         )
     return bool(ratios) and median(ratios) > limit(metric, factor)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..errors import VmbError
+from ..results.circumstances import oversubscribed_hosts
 from ..results.records import Record, Run
 
 Link = tuple[int, int]  # from and to, in ranks
@@ -30,6 +31,7 @@ def _fits(stage: Record, ranks: int) -> bool:
 @dataclass(frozen=True)
 class Survey:
     run: Run
+    _typical: dict[tuple[str, float], dict[bool, float]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if not all(_fits(stage, len(self.hosts)) for stage in self.run.links):
@@ -41,7 +43,21 @@ class Survey:
 
     @property
     def via(self) -> str:
-        return str((self.run.description.get("settings") or {}).get("via") or "send").lower()
+        return str(self.run.settings.get("via") or "send").lower()
+
+    @property
+    def is_checked(self) -> bool:
+        has_verdict = any(one["validation"] in ("passed", "failed") for one in self.run.results)
+        return has_verdict or bool(self.run.settings.get("validation"))
+
+    @cached_property
+    def oversubscribed(self) -> frozenset[str]:
+        """On these hosts ranks wait for a CPU, so their times say nothing about a link."""
+        return frozenset(oversubscribed_hosts(self.run))
+
+    def is_timed_fairly(self, link: Link) -> bool:
+        crowded = self.oversubscribed
+        return not crowded or crowded.isdisjoint((self.hosts[link[0]], self.hosts[link[1]]))
 
     def is_local(self, link: Link) -> bool:
         return self.hosts[link[0]] == self.hosts[link[1]]
@@ -84,18 +100,46 @@ class Survey:
             (stage["from"][n], stage["to"][n]) for stage in self.run.links for n in stage["wrong"]
         }
 
-    def typical(self, metric: str) -> dict[bool, float]:
-        """Within nodes (True) and between them: the better quartile, since one bad node among four
-        is on half of the links."""
-        figures: dict[bool, list[float]] = {True: [], False: []}
-        for link, figure in self.figures(metric):
-            figures[self.is_local(link)].append(figure)
-        return {
-            is_local: sorted(values, reverse=metric == BANDWIDTH)[(len(values) - 1) // 4]
-            for is_local, values in figures.items()
-            if values
-        }
+    def typical(self, metric: str, factor: float) -> dict[bool, float]:
+        """The figure of a sound link, within nodes (True) and between them."""
+        if (metric, factor) not in self._typical:
+            figures: dict[bool, list[tuple[Link, float]]] = {True: [], False: []}
+            for link, figure in self.figures(metric):
+                figures[self.is_local(link)].append((link, figure))
+            self._typical[metric, factor] = {
+                is_local: _sound_figure(
+                    [one for one in own if self.is_timed_fairly(one[0])] or own, metric, factor
+                )
+                for is_local, own in figures.items()
+                if own
+            }
+        return self._typical[metric, factor]
 
 
 def slowdown(metric: str, figure: float, typical: float) -> float:
     return figure / typical if metric == LATENCY else typical / figure
+
+
+def limit(metric: str, factor: float) -> float:
+    """Latency differs more between sound links, with the number of switches."""
+    return factor if metric == BANDWIDTH else factor**2
+
+
+def _sound_figure(figures: Sequence[tuple[Link, float]], metric: str, factor: float) -> float:
+    """The better quartile of the links between sound ranks.
+
+    Most links are slow as soon as a third of the ranks are. But even the best link of a slow rank
+    is slow, so those are set aside first. That takes two sound ranks, and a quarter of all.
+    """
+    ordered = sorted(figures, key=lambda one: one[1], reverse=metric == BANDWIDTH)
+    slow = []
+    for end in (0, 1):
+        best = {link[end]: figure for link, figure in reversed(ordered)}
+        bests = sorted(best.values(), reverse=metric == BANDWIDTH)
+        sound = bests[min(len(bests) - 1, max(1, (len(bests) - 1) // 4))]
+        most = limit(metric, factor)
+        slow.append({rank for rank, own in best.items() if slowdown(metric, own, sound) > most})
+    kept = [figure for (a, b), figure in ordered if a not in slow[0] and b not in slow[1]]
+    kept = kept or [figure for _, figure in ordered]
+    skips_best = len(figures) > 2 and len(kept) > 1  # the very best may have been lucky
+    return kept[max(skips_best, (len(kept) - 1) // 4)]

@@ -13,9 +13,10 @@ from ..errors import VmbError, note
 from ..links.heat_map import draw_heat_maps
 from ..links.survey import Survey
 from ..links.verdict import VERDICT_FILE
+from ..outputs import protect
 from ..plots import Plot, draw_plots, draw_tuning
 from ..results.csv_file import write_csv
-from ..results.loading import load_results, protect_inputs
+from ..results.loading import ResultSet, load_results
 from ..results.records import Record, read_json
 from ..results.series import Series, arrange
 from ..tune.outcome import load_tuning
@@ -41,11 +42,18 @@ def _named_links(folder: Path) -> list[Finding]:
     return [Finding("Bad nodes and links", line, {}, "", True) for line in lines]
 
 
+def _gaps(results: ResultSet, check: SavedCheck | None) -> list[str]:
+    """A check knows more of its own than its folder tells other readers."""
+    own = check.gaps if check else []
+    return [*results.gaps, *(gap for gap in own if not any(gap in told for told in results.gaps))]
+
+
 def report(arguments: Namespace) -> int:
     if not (arguments.html or arguments.png or arguments.csv):
         raise VmbError("say what to write: --html FILE, --png DIR or --csv FILE")
     results = load_results(arguments.results)
-    protect_inputs([results], (arguments.csv, arguments.html))
+    inputs, folders = [arguments.results, *results.files], [arguments.results]
+    protect((("--csv", arguments.csv), ("--html", arguments.html)), inputs, folders)
     series = arrange(results.runs)
     check = load_findings(arguments.results)
     tuning = load_tuning(arguments.results)
@@ -67,16 +75,21 @@ def report(arguments: Namespace) -> int:
         if not plots:
             raise VmbError(f"{arguments.results} has no figure at a size above 0 to plot")
         arguments.png.mkdir(parents=True, exist_ok=True)
-        for plot in plots:
-            (arguments.png / (re.sub(r"[^\w-]", "_", plot.name) + ".png")).write_bytes(plot.png)
+        files = {arguments.png / (re.sub(r"[^\w-]", "_", p.name) + ".png"): p.png for p in plots}
+        protect((("--png", path) for path in files), inputs, folders)
+        for path, image in files.items():
+            path.write_bytes(image)
     if arguments.csv:
         write_csv(arguments.csv, _flat_rows(series))
     odd = [] if check else list(oddities(series))
     for line in odd:
         print(f"Odd: {line}")
+    gaps = _gaps(results, check)
+    for gap in gaps:
+        note(f"INCOMPLETE: {gap}")
     if arguments.html:
         check = check or SavedCheck(findings_in_records(results), [])
         findings = [*_named_links(arguments.results), *check.findings]
-        page = render_page(results, series, findings, check.stopped, plots, odd)
+        page = render_page(results, series, findings, check.stopped, plots, odd, gaps)
         arguments.html.write_text(page, encoding="utf-8", errors="replace")
     return errors.OK

@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from ..plots import size_text
 from ..results.intervals import ratio_interval
 from ..results.series import ALGORITHM, Series, label, varying_traits
+from ..results.traits import machine_of
 
 _CLEARLY = 1.1
+_OF_THE_OPERATION = ("benchmark", "datatype", "op", "root")  # in which a whole and its parts differ
 
 
 def _clear_factor(slow: Sequence[float], fast: Sequence[float]) -> float | None:
@@ -60,8 +62,10 @@ def oddities(series: Sequence[Series]) -> Iterator[str]:
     )
     alike: dict[object, dict[str, Series]] = defaultdict(dict)
     for one in own:
-        place = (one.case.get(name) for name in ("ranks", "memory", "comm", "ddt", "timing"))
-        alike[(*place, *one.setup.items())].setdefault(one.case["benchmark"], one)
+        place = (item for item in one.case.items() if item[0] not in _OF_THE_OPERATION)
+        alike[(*place, *one.setup.items(), *machine_of(one.run).items())].setdefault(
+            one.case["benchmark"], one
+        )
         yield from (f"{label(one.traits, names)}: {text}" for text in _larger_is_faster(one))
     for programs in alike.values():
         for whole, *parts in (

@@ -121,11 +121,13 @@ def render_page(
     stopped: Sequence[Sequence[str]],
     plots: Sequence[Plot],
     oddities: Sequence[str],
+    gaps: Sequence[str],
 ) -> str:
     """`stopped` has program, memory, type and op of cases that left no record."""
     runs = results.runs
     title = "VMB report: " + ", ".join(dict.fromkeys(run.library for run in runs))
     parts = [
+        *(tag("p", f"INCOMPLETE: {gap}.", "verdict warning") for gap in gaps),
         tag("p", _headline(results)),
         section("Findings", _findings(findings)),
         section("What a sound library would not do", [tag("p", line) for line in oddities]),

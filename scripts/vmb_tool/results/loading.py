@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .. import errors
 from ..errors import VmbError, note
 from .csv_file import holds_records, parse_csv_records
+from .folder import CONFIRMATION_PREFIX, PLAN_FILE, STOPS_FILE, is_bookkeeping, read_plan
+from .migrations import has_conclusion
 from .omb_text import parse_omb_text
-from .records import CONFIRMATION_PREFIX, Run, parse_records, read_text
-from .stops import STOPS_FILE, Stop, load_stops, stop_by_records
+from .records import Run, parse_records, read_text
+from .stops import Stop, count_lines, load_ledger, stop_by_records
 
-_RECORD_SUFFIXES = (".jsonl", ".csv")
+_NUMBERED = re.compile(r"\d{4,}-osu_.*\.\d+\.jsonl$")  # may come from a shared launch
+_CUT_SHORT = (errors.USAGE, errors.RUNTIME, errors.UNSUPPORTED)  # statuses of an `end` record
 
 
 @dataclass
@@ -21,19 +25,35 @@ class ResultSet:
     runs: list[Run] = field(default_factory=list)
     stops: list[Stop] = field(default_factory=list)
     is_whole: bool = True  # a row that it lacks was either not asked for, or cost by a stop
+    gaps: list[str] = field(default_factory=list)  # what is known to be missing or cut off
+    unsupported: list[str] = field(default_factory=list)  # programs that could not run some case
     files: list[Path] = field(default_factory=list)
+    confirmations: list[Path] = field(default_factory=list)  # files of rows that do not count
+
+    def add_gap(self, place: Path | str, reason: str) -> None:
+        self.gaps.append(f"{place}: {reason}")
+        self.is_whole = False
 
 
-def _read_records(text: str, path: Path, into: ResultSet, *, has_list: bool) -> None:
+def _judge_ends(runs: Sequence[Run], path: Path, into: ResultSet) -> None:
+    into.stops += filter(None, map(stop_by_records, runs))
+    if not runs:
+        into.add_gap(path, "it holds no record")
+    for run in runs:
+        if run.end and run.end.get("status") in _CUT_SHORT:
+            into.add_gap(path, f"its launch ended early: {run.end.get('message')}")
+        elif not run.end and not has_conclusion(path.parent):
+            into.add_gap(path, "its launch was cut off, for it has no 'end' record")
+
+
+def _read_records(text: str, path: Path, into: ResultSet, *, has_ledger: bool) -> None:
     parsed = (parse_csv_records if holds_records(text) else parse_records)(text, path)
     into.runs += parsed.runs
     if parsed.cut_line:
         note(f"{path}:{parsed.cut_line}: the last line is cut off and was left out")
-        into.is_whole = False
-    elif not has_list:
-        into.stops += filter(None, map(stop_by_records, parsed.runs))
-        into.is_whole &= bool(parsed.runs)
-        into.is_whole &= all((run.end or {}).get("status") != errors.RUNTIME for run in parsed.runs)
+        into.add_gap(path, "its last line is cut off")
+    elif not has_ledger:
+        _judge_ends(parsed.runs, path, into)
 
 
 def _read_log(text: str, path: Path, into: ResultSet) -> None:
@@ -42,45 +62,82 @@ def _read_log(text: str, path: Path, into: ResultSet) -> None:
         numbers = ", ".join(map(str, log.unread))
         first = next(iter(log.unread.values()))
         note(f"{path}: line(s) {numbers} look like rows and were not read; the first is {first!r}")
+    if failing := [str(number) for number, line in log.unread.items() if "fail" in line.lower()]:
+        into.add_gap(path, f"line(s) {', '.join(failing)} tell of a failure and were not read")
     into.runs += log.runs
     into.stops += log.stops
     into.is_whole &= not log.runs  # a table does not say whether it reached its end
 
 
-def _is_records(path: Path, text: str) -> bool:
-    return path.suffix == ".jsonl" or text.lstrip().startswith('{"record"') or holds_records(text)
+def _read_file(path: Path, into: ResultSet, *, has_ledger: bool = False) -> bool:
+    """False if it holds neither records nor tables."""
+    text, before = read_text(path), len(into.runs)
+    is_records = (
+        path.suffix == ".jsonl" or text.lstrip().startswith('{"record"') or holds_records(text)
+    )
+    if is_records:
+        _read_records(text, path, into, has_ledger=has_ledger)
+    else:
+        _read_log(text, path, into)
+    into.files += [path] if len(into.runs) > before else []
+    return is_records or len(into.runs) > before
 
 
-def _read_files(files: Iterable[Path], lists: Sequence[Path], *, reads_logs: bool) -> ResultSet:
-    found = ResultSet()
-    for path in lists:
-        stops, is_whole = load_stops(path)
-        found.stops += stops
-        found.is_whole &= is_whole
-    listed = {path.parent for path in lists}
-    for path in files:
-        text, before = read_text(path), len(found.runs)
-        if _is_records(path, text):
-            _read_records(text, path, found, has_list=path.parent in listed)
-        elif reads_logs:
-            _read_log(text, path, found)
-        found.files += [path] if len(found.runs) > before else []
-    return found
+def _read_ledger(path: Path, into: ResultSet) -> None:
+    ledger = load_ledger(path)
+    into.stops += ledger.stops
+    into.is_whole &= ledger.whole
+    into.unsupported += ledger.unsupported
+    for reason in ledger.gaps:
+        into.add_gap(path.parent, reason)
+    for name, lines in ledger.lines.items():
+        if count_lines(path.parent / name) < lines:
+            into.add_gap(path.parent / name, "it is gone, or shorter than vmb left it")
+
+
+def _is_binary(path: Path) -> bool:
+    """A core dump or the file of an I/O program can be larger than memory."""
+    with path.open("rb") as file:
+        return path.suffix != ".jsonl" and b"\0" in file.read(4096)
+
+
+def _is_launched(path: Path, ledgers: Collection[Path]) -> bool:
+    """The ledger of its folder speaks for it, unless the user has put it there."""
+    has_launch = _NUMBERED.match(path.name) or path.with_suffix(".launch.json").is_file()
+    return path.parent in ledgers and bool(has_launch)
 
 
 def _read_folder(folder: Path) -> ResultSet:
-    """Its records, or failing those its logs: a sweep has the same rows as both."""
-    files = sorted(file for file in folder.rglob("*") if file.is_file())
-    if not files:
+    paths = sorted(path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    if not paths:
         raise VmbError(f"{folder} is an empty folder")
-    files = [file for file in files if not file.name.startswith(CONFIRMATION_PREFIX)]
-    records = [file for file in files if file.suffix.lower() in _RECORD_SUFFIXES]
-    found = _read_files(records, [f for f in files if f.name == STOPS_FILE], reads_logs=False)
-    return found if found.runs or found.stops else _read_files(files, [], reads_logs=True)
+    claimed = {path.parent for path in paths if path.name == PLAN_FILE and read_plan(path.parent)}
+    ledgers = {path.parent: path for path in paths if path.name == STOPS_FILE}
+    found, unread = ResultSet(), []
+    for path in ledgers.values():
+        _read_ledger(path, found)
+    for path in paths:
+        owner = next((parent for parent in path.parents if parent in claimed), None)
+        if path.name == STOPS_FILE or (owner and is_bookkeeping(path, owner)):
+            continue  # such as the tables of a launch, which has the same rows as records
+        if owner and path.name.startswith(CONFIRMATION_PREFIX) and path.suffix == ".jsonl":
+            found.confirmations.append(path)
+        elif (
+            not path.is_file()
+            or _is_binary(path)
+            or not _read_file(path, found, has_ledger=_is_launched(path, ledgers))
+        ):
+            unread.append(str(path.relative_to(folder)))
+    if unread:
+        note(f"{folder}: left out, as neither records nor tables: {', '.join(unread)}")
+    return found
 
 
 def load_results(path: Path) -> ResultSet:
-    found = _read_folder(path) if path.is_dir() else _read_files([path], [], reads_logs=True)
+    if path.is_dir():
+        found = _read_folder(path)
+    else:
+        _read_file(path, found := ResultSet())
     if not found.stops and not any(run.results or run.links for run in found.runs):
         raise VmbError(
             f"{path} holds no results: expected records in JSON Lines or CSV, "
@@ -94,12 +151,5 @@ def merged(sets: Sequence[ResultSet]) -> ResultSet:
         [run for one in sets for run in one.runs],
         [stop for one in sets for stop in one.stops],
         all(one.is_whole for one in sets),
-        [file for one in sets for file in one.files],
+        [gap for one in sets for gap in one.gaps],
     )
-
-
-def protect_inputs(sets: Iterable[ResultSet], outputs: Iterable[Path | None]) -> None:
-    inputs = [file for one in sets for file in one.files]
-    for output in outputs:
-        if output and output.exists() and any(map(output.samefile, inputs)):
-            raise VmbError(f"{output} holds results that are being read; write to another file")

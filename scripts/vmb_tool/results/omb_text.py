@@ -58,6 +58,14 @@ _WINDOWS = {
     "MPI_Win_create_dynamic": "dynamic",
     "MPI_Win_allocate_shared": "shared",
 }
+_NAMED_VALUE = re.compile(r"([A-Za-z]+(?: [a-z]+)?): *(.*?)\.?")
+_FIELD_OF_HEADING = {
+    "operation": "op",
+    "window_creation": "window",
+    "synchronization": "sync",
+    "query": "check",
+}
+_COLUMN_TITLES = ("Size", "Avg", "Offset", "Overall(")
 _VERDICT = re.compile(r"[-\d. ]*(pass|fail)", re.I)  # after the last figure
 
 
@@ -74,6 +82,8 @@ def _program(title: str, has_topology: bool) -> str:
     name = name.replace(" persistent", "")
     if name in _PROGRAM_OF_TITLE:
         return f"osu_{_PROGRAM_OF_TITLE[name]}{suffix}"
+    if name.startswith("-io "):
+        return "osu_" + name[1:].replace(" ", "_")
     for spelling, replacement in _COLLECTIVE_SPELLINGS.items():
         name = name.replace(spelling, replacement)
     if has_topology and name == "alltoallw":  # it shares its title with osu_alltoallw
@@ -81,21 +91,50 @@ def _program(title: str, has_topology: bool) -> str:
     return f"osu_{name}{suffix}"
 
 
-def _read_heading(line: str, table: Record) -> None:
-    name, _, value = (part.strip() for part in line.lstrip("# ").partition(":"))
-    word = re.split(r"\W", value)[0]
-    if name == "Datatype":
-        table["datatype"] = word
-    elif name == "Timing":
-        table["timing"] = value.rstrip(".")
-    elif name == "Window creation":
-        table["window"] = _WINDOWS.get(word, value)
-    elif name == "Synchronization":
-        sync = word.removeprefix("MPI_Win_")
-        table["sync"] = "pscw" if sync == "post" else sync
-    elif sides := _SIDES.findall(line):
+def _fields_of(name: str, value: str) -> Record:
+    """Those of the result record, where there is one for the heading."""
+    name = name.lower().replace(" ", "_")
+    name, word = _FIELD_OF_HEADING.get(name, name), re.split(r"\W", value)[0]
+    if name == "use":
+        return {k.replace("-", "_"): v for k, v in re.findall(r"--(\S+) (\S+)", value)}
+    if name == "dense":
+        return {"check": name}
+    sync = word.removeprefix("MPI_Win_")
+    by_name = {
+        "datatype": word,
+        "window": _WINDOWS.get(word, value),
+        "sync": "pscw" if sync == "post" else sync,
+        "requests": True,
+        "staging": "host",
+    }
+    return {name: by_name.get(name, value)}
+
+
+def _read_heading(line: str, table: Record, run: Run) -> None:
+    """Every heading counts, so that tables which differ in one are never taken for repeats."""
+    text = line.lstrip("# ")
+    has_several = text.startswith(("[", "Access:"))
+    parts = re.findall(r"[^][, ][^][,]*?(?= *(?:[],]|$))", text) if has_several else [text]
+    if sides := _SIDES.findall(line):
         kinds = [table["memory"] if side == "DEVICE" else side.lower() for side in sides]
         table["memory"] = ",".join(dict.fromkeys(kinds))
+    elif named := [found for found in map(_NAMED_VALUE.fullmatch, parts) if found]:
+        for found in named:
+            fields = _fields_of(found[1], found[2])
+            if "hint" in fields.keys() & table.keys():
+                fields["hint"] = f"{table['hint']},{fields['hint']}"
+            table |= fields
+        run.identity["fields"] |= dict.fromkeys(table)
+    elif not run.results and ("Transmit Size" in text or not text.startswith(_COLUMN_TITLES)):
+        conditions = run.identity["conditions"]  # what follows a row may be the job script's
+        conditions["heading"] = f"{conditions.get('heading', '')} {text}".strip()
+
+
+def _new_run(source: Path, title_line: str) -> Run:
+    version = re.search(r"Test v(\S+)", title_line)
+    conditions = {"version": version[1]} if version else {}
+    identity = {"fields": {"memory": None}, "settings": {}, "conditions": conditions}
+    return Run({"text_file": str(source), "identity": identity})
 
 
 def _read_row(line: str, table: Record, place: str) -> Record | None:
@@ -144,13 +183,13 @@ def parse_omb_text(text: str, source: Path) -> Log:
                 "benchmark": _program(title[1], has_topology),
                 "memory": tag[1].lower() if tag else "host",
             }
-            log.runs.append(Run({"text_file": str(source)}))
+            log.runs.append(_new_run(source, line))
             has_topology = False
         elif "Time took to create topology" in line:
             has_topology = True
         elif line.startswith("#"):
             if table:
-                _read_heading(line, table)
+                _read_heading(line, table, log.runs[-1])
             continue
         elif table and (row := _read_row(line, table, f"{source}:{number}")):
             log.runs[-1].results.append(row)

@@ -5,18 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import VmbError
+from .migrations import complete_result, identity_from_settings
 
 FORMAT_VERSION = 1
-CONFIRMATION_PREFIX = "confirm-"  # of files whose rows only repeat those of another
-# The fields that a case has only if an option asks for that way of using MPI.
-USE_FIELDS = (
-    *("ddt", "ddt_on", "empty_ranks", "comm", "buffer_offset", "buffers", "in_flight", "threads"),
-    *("requests", "disp_unit", "target_disp", "ordering", "info", "representation"),
-)
 Record = dict[str, Any]
 _Line = TypeVar("_Line")
 
@@ -37,6 +33,7 @@ _FIELD_TYPES: dict[str, Any] = {
     "settings": dict,
     "environment": dict,
     "mismatch": dict,
+    "identity": dict,
 }
 
 
@@ -48,6 +45,19 @@ class Run:
     results: list[Record] = field(default_factory=list)
     end: Record | None = None
     links: list[Record] = field(default_factory=list)  # of osu_all_pairs: one for each stage
+
+    @cached_property
+    def identity(self) -> Record:
+        """What tells its results from others: `fields`, `settings` and `conditions`."""
+        return self.description.get("identity") or identity_from_settings(self.settings)
+
+    @property
+    def settings(self) -> Record:
+        return self.description.get("settings") or {}
+
+    def per_rank(self, name: str) -> list[str]:
+        values = self.description.get(name)
+        return [str(value) for value in values] if isinstance(values, list) else []
 
     @property
     def library(self) -> str:
@@ -83,6 +93,10 @@ def check_fields(record: Record, place: str, required: Sequence[str]) -> None:
     for name, kind in _FIELD_TYPES.items():
         if record.get(name) is not None and not isinstance(record[name], kind):
             raise VmbError(f"{place}: the field '{name}' cannot be {record[name]!r}")
+    if identity := record.get("identity"):
+        for part in ("fields", "settings", "conditions"):
+            if not isinstance(identity.get(part), dict):
+                raise VmbError(f"{place}: the field 'identity' has no object '{part}'")
     for name in required:
         if record.get(name) is None:
             raise VmbError(f"{place}: the result has no '{name}'")
@@ -120,7 +134,7 @@ def assemble(
         elif not runs:
             raise VmbError(f"{place}: no 'run' record comes before this one")
         elif record["record"] == "result":
-            runs[-1].results.append(record)
+            runs[-1].results.append(complete_result(record, runs[-1].settings))
         elif record["record"] == "links":
             runs[-1].links.append(record)
         elif record["record"] == "end":

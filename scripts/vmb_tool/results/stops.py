@@ -1,19 +1,22 @@
-"""Launches that ended early. They leave no result, so `sweep` and `check` keep a list of them."""
+"""What the rows of a folder cannot tell: the launches that ended early, and what is missing."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .. import errors
 from ..errors import VmbError
-from .records import Record, Run, check_fields, read_json, write_json
+from .migrations import has_conclusion
+from .records import Record, Run, check_fields, read_json
 
-STOPS_FILE = "stops.json"
+UNFINISHED = "its command has not finished"
 UNEXPLAINED = "stopped"
 STOP_KINDS = (UNEXPLAINED, "error", "hang", "crash")
-_KEPT_OF_RUN = ("command", "settings", "mpi_library", "xccl_library", "environment", "text_file")
+_KEPT_OF_RUN = (
+    *("command", "settings", "identity", "vmb_version", "mpi_library", "xccl_library"),
+    *("environment", "hosts", "binding", "devices", "text_file"),
+)
 
 
 @dataclass(frozen=True)
@@ -55,18 +58,34 @@ def stop_by_records(run: Run) -> Stop | None:
     return stop_in(run, "hang", reason) if status == errors.TIMEOUT else None
 
 
-def save_stops(folder: Path, stops: Sequence[Stop], *, is_whole: bool) -> None:
-    """A folder is whole once every case that was asked for has had its turn."""
-    write_json(folder / STOPS_FILE, {"whole": is_whole, "stops": [asdict(one) for one in stops]})
+@dataclass(frozen=True)
+class Ledger:
+    """The content of stops.json."""
+
+    stops: list[Stop] = field(default_factory=list)
+    whole: bool = False  # every case that was asked for has had its turn
+    gaps: list[str] = field(default_factory=list)  # why the results cannot make a pass
+    unsupported: list[str] = field(default_factory=list)  # programs that could not run some case
+    lines: dict[str, int] = field(default_factory=dict)  # of each file of records, by its name
 
 
-def load_stops(path: Path) -> tuple[list[Stop], bool]:
+def load_ledger(path: Path) -> Ledger:
     saved = read_json(path)
     try:
         stops = [Stop(**fields) for fields in saved["stops"]]
         for stop in stops:
             check_fields({**stop.launch, **stop.case}, str(path), required=["benchmark"])
-        known = [one if one.kind in STOP_KINDS else replace(one, kind=UNEXPLAINED) for one in stops]
-        return known, bool(saved["whole"])
-    except (KeyError, TypeError) as error:
+        has_finished = saved["whole"] or has_conclusion(path.parent)
+        return Ledger(
+            [one if one.kind in STOP_KINDS else replace(one, kind=UNEXPLAINED) for one in stops],
+            bool(saved["whole"]),
+            list(saved.get("gaps", () if has_finished else [UNFINISHED])),
+            list(saved.get("unsupported", ())),
+            {name: int(count) for name, count in dict(saved.get("lines", ())).items()},
+        )
+    except (KeyError, TypeError, ValueError) as error:
         raise VmbError(f"{path} is damaged: it is not a list of early ends") from error
+
+
+def count_lines(path: Path) -> int:
+    return path.read_bytes().count(b"\n") if path.is_file() else 0

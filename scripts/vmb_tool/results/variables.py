@@ -6,6 +6,8 @@ import re
 import shlex
 from collections.abc import Mapping
 
+from .secrets import command_without_secrets, variables_without_secrets
+
 # Set by a launcher, a scheduler or vmb for one job. They would mislead in another.
 _OF_ONE_JOB = re.compile(
     r"OMPI_MCA_(PREFIXES|cpu_type|initial_wdir|mpi_oversubscribe|num_procs|pmix"
@@ -17,11 +19,11 @@ _OF_ONE_JOB = re.compile(
 
 def tuning(environment: Mapping[str, object]) -> dict[str, str]:
     names = (name for name in sorted(environment) if not _OF_ONE_JOB.fullmatch(name))
-    return {name: str(environment[name]) for name in names}
+    return variables_without_secrets({name: str(environment[name]) for name in names})
 
 
 def with_variables(command: str, variables: Mapping[str, str]) -> str:
-    """A shell command that needs nothing of the shell in which it first ran."""
-    if not command or not variables:
-        return command
-    return f"{shlex.join(['env', *(f'{k}={v}' for k, v in variables.items())])} {command}"
+    """A shell command that needs nothing of the shell in which it first ran, but its secrets."""
+    if command and variables:
+        command = f"{shlex.join(['env', *(f'{k}={v}' for k, v in variables.items())])} {command}"
+    return command_without_secrets(command)

@@ -8,19 +8,20 @@ import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .. import errors
 from ..errors import VmbError, note
 from ..launch.cases import Described, describe_jobs
-from ..launch.jobs import Job, describe_plan, memory_options, numbered, refuse_reserved
+from ..launch.jobs import Job, describe_plan, left_out, memory_options, numbered, refuse_reserved
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
-from ..launch.outcomes import Kind, Outcome, stops_among
+from ..launch.out_folder import out_folder
+from ..launch.outcomes import Kind, Outcome, has_work_left, ledger_of, stops_among, untested_memory
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
 from ..launch.restarts import run_alone
 from ..launch.store import Store
-from ..results.stops import Stop, save_stops
 from .vary import alternatives, combine
 
 
@@ -62,51 +63,57 @@ def _shuffled(jobs: Sequence[Job], repeat: int) -> list[Job]:
     return [job for turn in range(repeat) for job in random.Random(turn).sample(jobs, len(jobs))]
 
 
-def _tell_problems(outcomes: Sequence[Outcome]) -> Counter[Kind]:
+def _tell_problems(outcomes: Sequence[Outcome]) -> None:
     for kind in Kind:
         same = [outcome for outcome in outcomes if outcome.kind is kind]
         if same and kind is not Kind.PASSED:
             more = f" and {len(same) - 1} more" if len(same) > 1 else ""
             reason = f": {same[0].reason}" if same[0].reason else ""
             note(f"{kind.value}: {same[0].job}, {same[0].case}{more}{reason}")
-    return Counter(outcome.kind for outcome in outcomes)
 
 
-def _status(counts: Counter[Kind]) -> int:
+def _status(counts: Counter[Kind], gaps: Sequence[str], untested: Sequence[str]) -> int:
     if counts[Kind.WRONG] or counts[Kind.ERROR] or counts[Kind.CRASH]:
         return errors.FAILED
     if counts[Kind.HANG]:
         return errors.TIMEOUT
-    if counts[Kind.NOT_RUN]:
+    if gaps:
         return errors.RUNTIME
-    return errors.OK if counts[Kind.PASSED] or counts[Kind.WARNING] else errors.UNSUPPORTED
+    return errors.UNSUPPORTED if untested else errors.OK
 
 
 def sweep(arguments: Namespace, programs: Sequence[Program]) -> int:
     launcher = choose_launcher(arguments.launcher)
-    described = describe_jobs(_combinations(select(programs, arguments.names), arguments))
+    planned = _combinations(select(programs, arguments.names), arguments)
+    described = describe_jobs(planned)
     jobs = numbered(_shuffled(_supported(described), arguments.repeat))
-    counts: Counter[Kind] = Counter()
     lack_ranks = [one for one in described.refused if one.kind is Kind.NOT_RUN]
-    for _, outcomes in itertools.groupby(lack_ranks, lambda one: one.job):
-        counts += _tell_problems(list(outcomes))
+    for _, of_job in itertools.groupby(lack_ranks, lambda one: one.job):
+        _tell_problems(list(of_job))
     if arguments.dry_run:
         for job in jobs:
             print(shlex.join(job.command(launcher)))
         return errors.OK
     launcher.require_installed()
-    store = Store(arguments.out, describe_plan("sweep", jobs, launcher, described.variables))
+    plan = describe_plan("sweep", jobs, launcher, described.variables)
+    store = Store(out_folder(arguments), plan)
     launches = Launches(store, launcher, arguments.timeout, Progress(jobs))
-    stops: list[Stop] = []
+    outcomes: list[Outcome] = []
     for job in jobs:
-        of_job = list(run_alone(launches, job))
+        ran = list(run_alone(launches, job))
         launches.progress.clear()
-        counts += _tell_problems(of_job)
-        if ended := stops_among(of_job):
-            stops += ended
-            save_stops(store.folder, stops, is_whole=False)
-    save_stops(store.folder, stops, is_whole=not counts[Kind.NOT_RUN])
+        _tell_problems(ran)
+        outcomes += ran
+        if stops_among(ran):
+            store.out.save_progress(stops_among(outcomes))
+    counts = Counter(one.kind for one in (*lack_ranks, *outcomes))
+    outcomes += described.refused
+    ledger = ledger_of(outcomes, left_out(programs, arguments.names, (j.program for j in planned)))
+    untested = untested_memory(outcomes, arguments.memory)
+    gaps = [*ledger.gaps, *untested]
+    store.out.conclude(replace(ledger, gaps=gaps), has_work_left=has_work_left(outcomes))
     labels = {kind: "measured" if kind is Kind.PASSED else kind.value for kind in counts}
     summary = ", ".join(f"{count} {labels[kind]}" for kind, count in counts.most_common())
+    print(*(f"INCOMPLETE: {gap}.\n" for gap in gaps), sep="", end="")
     print(f"Cases: {summary}. Results are in {arguments.out}")
-    return _status(counts)
+    return _status(counts, ledger.gaps, untested)

@@ -22,4 +22,4 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "such as UCX_TLS or env:NAME (inherit leaves it as it is; | parts values that have commas)",
     )
     add("--repeat", type=count, default=1, metavar="N", help="launch everything N times")
-    add_launch_options(parser, "sweep", 600)
+    add_launch_options(parser, 600)

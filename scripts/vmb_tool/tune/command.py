@@ -12,16 +12,18 @@ from .. import errors
 from ..algorithms.offer import Offer, collective_programs, find_offer
 from ..algorithms.screen import CHECKED, collective_rows
 from ..check.causes import SHORT_WAIT
-from ..errors import VmbError
+from ..errors import VmbError, note
 from ..launch.cases import describe_jobs
-from ..launch.jobs import Job, describe_plan, memory_options
+from ..launch.jobs import Job, describe_plan, left_out, memory_options
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
+from ..launch.out_folder import OutFolder, out_folder
 from ..launch.programs import Program, select
 from ..launch.progress import Progress
 from ..launch.store import Store
+from ..results.stops import Ledger
 from .contest import FEWEST_ROUNDS, TUNED, Contest
-from .outcome import contest_lines, save_tuning
+from .outcome import TUNING_FILE, contest_lines, save_tuning
 from .rules import FORMS, Form, Rule
 from .tuner import Tuner
 
@@ -33,6 +35,8 @@ def _tunable(arguments: Namespace, programs: Sequence[Program], form: Form) -> d
     chosen = select(programs, arguments.names) if arguments.names else tunable.values()
     if not (wanted := {name: one for name, one in tunable.items() if one in chosen}):
         raise VmbError(f"this library's rules steer none of these; they steer {', '.join(tunable)}")
+    for gap in left_out(programs, arguments.names, wanted.values()):
+        note(f"{gap}: this library's rules do not steer it")
     return wanted
 
 
@@ -62,9 +66,9 @@ def _contest(
     )
 
 
-def _write_script(folder: Path, variables: Mapping[str, str]) -> list[str]:
+def _write_script(out: OutFolder, variables: Mapping[str, str]) -> list[str]:
     lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-    (folder / _SCRIPT).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    out.write_text(_SCRIPT, "".join(f"{line}\n" for line in lines))
     return lines
 
 
@@ -109,14 +113,15 @@ def tune(arguments: Namespace, programs: Sequence[Program]) -> int:
             print(shlex.join(contest.timing.command(launcher)))
         return errors.OK
     launcher.require_installed()
-    store = Store(
-        arguments.out, describe_plan("tune", jobs, launcher, describe_jobs(jobs[:1]).variables)
-    )
+    plan = describe_plan("tune", jobs, launcher, describe_jobs(jobs[:1]).variables)
+    store = Store(out_folder(arguments), plan)
+    store.out.reserve([TUNING_FILE, f"{TUNED}{form.suffix}"])
     (store.folder / "candidates").mkdir(exist_ok=True)
-    _write_script(store.folder, {})
+    _write_script(store.out, {})
 
     def write(rules: Sequence[Rule], name: str) -> dict[str, str]:
-        return form.write(rules, store.folder / name, jobs[0].program.runner or Path())
+        with store.out.writing(f"{name}{form.suffix}"):
+            return form.write(rules, store.folder / name, jobs[0].program.runner or Path())
 
     launches = Launches(store, launcher, arguments.timeout, Progress([]))
     tuner = Tuner(launches, contests, write, offer.family.bypasses, arguments.rounds)
@@ -125,9 +130,13 @@ def tune(arguments: Namespace, programs: Sequence[Program]) -> int:
     for contest in contests:
         contest.choose(arguments.threshold / 100)
     variables = tuner.settle()
-    for untried in [] if variables else store.folder.glob(f"{TUNED}.*"):
-        untried.unlink()
+    if not variables:  # rules that did not stand their trial must not be loaded
+        with store.out.writing(f"{TUNED}{form.suffix}") as untried:
+            untried.unlink(missing_ok=True)
     launches.progress.clear()
-    save_tuning(store.folder, offer.library, contests, variables)
+    save_tuning(store.out, offer.library, contests, variables)
+    exports = _write_script(store.out, variables)
+    gaps = [f"--budget allowed {rounds} round(s)"] * (rounds < FEWEST_ROUNDS)
+    store.out.conclude(Ledger(whole=not gaps, gaps=gaps), has_work_left=bool(gaps))
     print(f"vmb tune: {offer.library}, {rounds} rounds")
-    return _conclude(arguments, contests, _write_script(store.folder, variables), rounds)
+    return _conclude(arguments, contests, exports, rounds)

@@ -41,4 +41,4 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="PERCENT",
         help="the smallest gain that counts (default: 5)",
     )
-    add_launch_options(parser, "tune", 20)
+    add_launch_options(parser, 20)

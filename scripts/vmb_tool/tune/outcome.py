@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import median
 
 from ..compare.rows import figure_text
-from ..results.records import Record, read_json, write_json
+from ..launch.out_folder import OutFolder
+from ..results.records import Record, read_json
 from .contest import DEFAULT, TUNED, Contest
 
 TUNING_FILE = "tuning.json"
@@ -31,7 +32,9 @@ def contest_lines(contest: Contest) -> Iterator[str]:
         yield f"  Not {name}: {reason}"
 
 
-def save_tuning(folder: Path, library: str, contests: Sequence[Contest], variables: Record) -> None:
+def save_tuning(
+    out: OutFolder, library: str, contests: Sequence[Contest], variables: Record
+) -> None:
     entries = [
         {
             "benchmark": one.timing.program.name,
@@ -42,8 +45,8 @@ def save_tuning(folder: Path, library: str, contests: Sequence[Contest], variabl
         }
         for one in contests
     ]
-    write_json(
-        folder / TUNING_FILE, {"library": library, "variables": variables, "collectives": entries}
+    out.write_json(
+        TUNING_FILE, {"library": library, "variables": variables, "collectives": entries}
     )
 
 

@@ -161,10 +161,11 @@ class Form:
     collectives: Collection[str]
     # Of rules, a path without a suffix, and vmb_runner. Returns the variables that load them.
     write: Callable[[Sequence[Rule], Path, Path], dict[str, str]]
+    suffix: str = ".rules"  # of the file, if it writes one
 
 
 FORMS = {
     "Open MPI": Form(_OPEN_MPI_IDS, _for_open_mpi),
-    "MPICH": Form(_MPICH_SIZES, _for_mpich),
+    "MPICH": Form(_MPICH_SIZES, _for_mpich, ".json"),
     "Intel MPI": Form(_OPEN_MPI_IDS, _for_intel),
 }

@@ -62,7 +62,7 @@ class Tuner:
 
     def _time(self, job: Job, into: Figures) -> Outcome | None:
         """Returns what ended the launch early."""
-        account = self.launches.uninterrupted(job.name, job)
+        *_, account = self.launches.attempts(job.name, job)
         if not account.ended_well or len(account.results(0)) < len(job.cases):
             return account.ending(0)
         for result in account.results(0):

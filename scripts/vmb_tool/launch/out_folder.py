@@ -1,0 +1,164 @@
+"""The --out folder as a whole: whose it is, whether its work is done, and what vmb may replace."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import hashlib
+import itertools
+import json
+import os
+import time
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from ..errors import VmbError, note
+from ..results.folder import (
+    LOCK_FILE,
+    PLAN_FILE,
+    STATE_FILE,
+    STOPS_FILE,
+    UNCOUNTED_RECORDS,
+    read_plan,
+)
+from ..results.records import Record, read_json, write_json
+from ..results.stops import UNFINISHED, Ledger, Stop, count_lines, load_ledger
+
+_NEW_OUT = "choose a new --out"
+_BEING_WRITTEN = "being written"  # in place of a digest, so that a kill then leaves it vmb's
+
+
+def out_folder(arguments: Namespace) -> Path:
+    """Without --out it makes one, which no command of the same second can get too."""
+    stem = time.strftime(f"vmb-{arguments.command}-%Y%m%d-%H%M%S")
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    while not arguments.out:
+        with contextlib.suppress(FileExistsError):
+            (folder := Path(next(names))).mkdir()
+            arguments.out = folder
+    return Path(arguments.out)
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _require_same_plan(folder: Path, saved: Record, plan: Record) -> None:
+    if saved == plan:
+        return
+    other = "another command or another build"
+    if isinstance(before := saved.get("variables"), dict):
+        now = plan["variables"]
+        if changed := sorted(name for name in {*before, *now} if before.get(name) != now.get(name)):
+            other = f"another value of {', '.join(changed)}"
+    raise VmbError(
+        f"{folder} holds results of {other} (see {PLAN_FILE} there); "
+        f"repeat that command to resume, or {_NEW_OUT}"
+    )
+
+
+class OutFolder:
+    def __init__(self, folder: Path, plan: Record) -> None:
+        """Claims the folder, unless it holds anything but unfinished work of this same plan."""
+        self.path = folder.absolute()
+        self._name = folder
+        self.path.mkdir(parents=True, exist_ok=True)
+        if not read_plan(self.path) and {one.name for one in self.path.iterdir()} - {LOCK_FILE}:
+            raise VmbError(f"{folder} is not empty; give --out a new or empty folder")
+        self.lock = self._take_lock()
+        saved = read_plan(self.path)
+        self._written = self._read_state() if saved else {}
+        self.reserve(self._written)
+        if saved and self.record_files():
+            _require_same_plan(folder, saved, json.loads(json.dumps(plan)))
+            note(f"resuming in {folder}: finished launches are not run again")
+        else:
+            write_json(self.path / PLAN_FILE, plan)
+        ledger = self.path / STOPS_FILE
+        self.save_progress(load_ledger(ledger).stops if ledger.is_file() else [])
+
+    def _take_lock(self) -> int:
+        lock = os.open(self.path / LOCK_FILE, os.O_RDWR | os.O_CREAT, 0o666)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            note(f"waiting for another vmb, or a launch it left, to finish with {self.path}")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        except OSError:
+            pass  # some parallel file systems have no locks
+        return lock
+
+    def _read_state(self) -> dict[str, str]:
+        """The digest of each file that vmb may replace."""
+        path = self.path / STATE_FILE
+        state = read_json(path) if path.is_file() else None
+        if not isinstance(state, dict) or not isinstance(state.get("written"), dict):
+            raise VmbError(
+                f"{self._name} does not say whether its work is finished, for it lacks a valid "
+                f"{STATE_FILE}; {_NEW_OUT}"
+            )
+        if state.get("finished"):
+            raise VmbError(
+                f"{self._name} holds finished results, which say nothing about the machine "
+                f"as it is now; {_NEW_OUT}, or read them with vmb report or vmb compare"
+            )
+        return dict(state["written"])
+
+    def _save_state(self, *, is_finished: bool = False) -> None:
+        write_json(self.path / STATE_FILE, {"finished": is_finished, "written": self._written})
+
+    def record_files(self) -> list[Path]:
+        paths = (*self.path.glob("*.jsonl"), *self.path.glob(f"*/*{UNCOUNTED_RECORDS}"))
+        return sorted(path for path in paths if path.stat().st_size)
+
+    def _require_own(self, name: str) -> None:
+        path = self.path / name
+        is_own = not path.exists() or self._written.get(name) in (_digest(path), _BEING_WRITTEN)
+        if not is_own:
+            raise VmbError(
+                f"{self._name / name} is not as vmb wrote it, and would be replaced; move it out "
+                "of the folder, and the same command resumes"
+            )
+
+    def reserve(self, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
+        """Refuses at the start of a command what `writing` would refuse at its end."""
+        read = {path.resolve() for path in inputs}
+        for name in names:
+            if (self.path / name).resolve() in read:
+                raise VmbError(
+                    f"{self._name / name} is being read, and would be replaced; move it out of "
+                    "the folder"
+                )
+            self._require_own(name)
+
+    @contextlib.contextmanager
+    def writing(self, name: str) -> Iterator[Path]:
+        """For any file but those of a launch."""
+        self._require_own(name)
+        self._written[name] = _BEING_WRITTEN
+        self._save_state()
+        yield self.path / name
+        if (self.path / name).exists():
+            self._written[name] = _digest(self.path / name)
+        else:
+            del self._written[name]
+        self._save_state()
+
+    def write_text(self, name: str, text: str) -> None:
+        with self.writing(name) as path:
+            path.write_text(text, encoding="utf-8")
+
+    def write_json(self, name: str, value: object) -> None:
+        with self.writing(name) as path:
+            write_json(path, value)
+
+    def save_progress(self, stops: list[Stop]) -> None:
+        self.write_json(STOPS_FILE, asdict(Ledger(stops, gaps=[UNFINISHED])))
+
+    def conclude(self, ledger: Ledger, *, has_work_left: bool = False) -> None:
+        """The command's last word. Unless it has work left, the folder is never used again."""
+        lines = {path.name: count_lines(path) for path in sorted(self.path.glob("*.jsonl"))}
+        self.write_json(STOPS_FILE, asdict(replace(ledger, lines=lines)))
+        self._save_state(is_finished=not has_work_left)
