@@ -5,10 +5,12 @@ load helpers
 
 RELEASES=("$BATS_TEST_DIRNAME"/release/[0-9]*)
 
+# kept_from_every_release ACTION FILE: in those that have saved that file.
 kept_from_every_release() {
     local release
+    [ -e "${RELEASES[0]}/$2" ]
     for release in "${RELEASES[@]}"; do
-        python3 "$BATS_TEST_DIRNAME/release" "$1" "$release"
+        [ ! -e "$release/$2" ] || python3 "$BATS_TEST_DIRNAME/release" "$1" "$release"
     done
 }
 
@@ -24,19 +26,19 @@ with_edited() {
 }
 
 @test "programs keep their paths, titles, options, defaults and cases" {
-    kept_from_every_release programs
+    kept_from_every_release programs programs.json
 }
 
 @test "abbreviations keep their meaning" {
-    kept_from_every_release abbreviations
+    kept_from_every_release abbreviations programs.json
 }
 
 @test "commands keep their statuses, tables and record fields" {
-    kept_from_every_release commands
+    kept_from_every_release commands transcript.txt
 }
 
-@test "folders of vmb sweep and vmb check show all their rows and findings" {
-    kept_from_every_release folders
+@test "folders of vmb's commands show all their rows and findings" {
+    kept_from_every_release folders sweep
 }
 
 @test "a changed program, default or abbreviation is noticed" {

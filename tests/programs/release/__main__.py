@@ -3,7 +3,8 @@
     BUILD=DIR MPIEXEC=LAUNCHER python3 tests/programs/release ACTION FOLDER
 
 `record` fills FOLDER from a build on which `make check` has run, and whose library has sessions,
-persistent collectives and Fortran. The other actions print what differs from FOLDER, and then fail.
+persistent collectives and Fortran. `record-folders` saves only the folders of `vmb`, which any
+library can. The other actions print what differs from FOLDER, and then fail.
 """
 
 from __future__ import annotations
@@ -21,12 +22,13 @@ CHECKS = {
     "commands": transcript.changed_commands,
     "folders": folders.unreadable_folders,
 }
+RECORDERS = {"record": (interface, transcript, folders), "record-folders": (folders,)}
 
 
 def main(action: str, release: Path) -> int:
-    if action == "record":
+    if action in RECORDERS:
         release.mkdir(exist_ok=True)
-        for part in interface, transcript, folders:
+        for part in RECORDERS[action]:
             part.record(release)
         return 0
     changes = list(CHECKS[action](release))
@@ -34,6 +36,6 @@ def main(action: str, release: Path) -> int:
     return 1 if changes else 0
 
 
-if len(sys.argv) != 3 or sys.argv[1] not in (*CHECKS, "record"):
-    sys.exit(f"{__doc__}\nActions: record, {', '.join(CHECKS)}")
+if len(sys.argv) != 3 or sys.argv[1] not in (*CHECKS, *RECORDERS):
+    sys.exit(f"{__doc__}\nActions: {', '.join([*RECORDERS, *CHECKS])}")
 sys.exit(main(sys.argv[1], Path(sys.argv[2]).absolute()))
