@@ -105,6 +105,14 @@ class SoakTest(CombiningTest):
         self.reopen()
         self.assertEqual(self.check([], *ONE_ROUND, status=0).stdout, first)
 
+    def test_only_a_longer_time_than_it_has_lasted_extends_a_finished_soak(self):
+        self.soak([], status=0)
+        longer = ("--soak", "0.002s")
+        self.assertIn("finished results", self.soak([], *longer, status=2).stderr)
+        path = self.folder / "out/state.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"seconds": 0.001}))
+        self.assertIn("resuming", self.soak([], *longer, status=0).stderr)
+
     def test_many_draws_with_one_fault_are_one_shortest_command(self):
         self.soak([rule("wrong", {"ranks": 3, "size": 5}, ddt="*", requests="True")])
         (finding,) = self.findings()

@@ -91,7 +91,7 @@ def _start(arguments: Namespace, launcher: Launcher, plan: Record, jobs: Sequenc
         [*inputs, *filter(None, [arguments.expect])],
         [arguments.out],
     )
-    store = Store(out_folder(arguments), plan)
+    store = Store(out_folder(arguments), plan, arguments.soak or 0)
     store.out.reserve([FINDINGS_FILE, SUGGESTIONS_FILE], inputs=filter(None, [arguments.expect]))
     if arguments.junit:  # or a check that is killed would leave the pass of an earlier one
         write_junit(arguments.junit, "unknown MPI library", [], [], [UNFINISHED])

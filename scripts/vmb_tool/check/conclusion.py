@@ -177,7 +177,8 @@ class Conclusion:
             clean = _clean_programs(outcomes)
             write_junit(arguments.junit, library, findings, clean, [*gaps, *untested])
         ledger = replace(ledger, gaps=[*ledger.gaps, *untested])
-        out.conclude(ledger, has_work_left=has_work_left(outcomes))
+        soaked = max(arguments.soak, launches.seconds) if arguments.soak else 0
+        out.conclude(ledger, has_work_left=has_work_left(outcomes), seconds=soaked)
         verdict, status = _verdict(findings, gaps, untested)
         print(f"{verdict} Details are in {arguments.out}")
         return status

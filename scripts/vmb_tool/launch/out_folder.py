@@ -7,6 +7,7 @@ import fcntl
 import hashlib
 import itertools
 import json
+import math
 import os
 import time
 from argparse import Namespace
@@ -60,8 +61,11 @@ def _require_same_plan(folder: Path, saved: Record, plan: Record) -> None:
 
 
 class OutFolder:
-    def __init__(self, folder: Path, plan: Record) -> None:
-        """Claims the folder, unless it holds anything but unfinished work of this same plan."""
+    def __init__(self, folder: Path, plan: Record, soak_seconds: float = 0) -> None:
+        """Claims the folder, unless it holds anything but unfinished work of this same plan.
+
+        A soak also has work left if it is now to last longer than it has.
+        """
         self.path = folder.absolute()
         self._name = folder
         self.path.mkdir(parents=True, exist_ok=True)
@@ -69,7 +73,9 @@ class OutFolder:
             raise VmbError(f"{folder} is not empty; give --out a new or empty folder")
         self.lock = self._take_lock()
         saved = read_plan(self.path)
-        self._written = self._read_state() if saved else {}
+        state = self._read_state(soak_seconds) if saved else {"written": {}}
+        self.was_finished = bool(state.get("finished"))
+        self._written: dict[str, str] = state["written"]  # the digests of what vmb may replace
         self.reserve(self._written)
         if saved and self.record_files():
             _require_same_plan(folder, saved, json.loads(json.dumps(plan)))
@@ -90,8 +96,7 @@ class OutFolder:
             pass  # some parallel file systems have no locks
         return lock
 
-    def _read_state(self) -> dict[str, str]:
-        """The digest of each file that vmb may replace."""
+    def _read_state(self, soak_seconds: float) -> Record:
         path = self.path / STATE_FILE
         state = read_json(path) if path.is_file() else None
         if not isinstance(state, dict) or not isinstance(state.get("written"), dict):
@@ -99,15 +104,15 @@ class OutFolder:
                 f"{self._name} does not say whether its work is finished, for it lacks a valid "
                 f"{STATE_FILE}; {_NEW_OUT}"
             )
-        if state.get("finished"):
+        if state.get("finished") and soak_seconds <= state.get("seconds", math.inf):
             raise VmbError(
                 f"{self._name} holds finished results, which say nothing about the machine "
                 f"as it is now; {_NEW_OUT}, or read them with vmb report or vmb compare"
             )
-        return dict(state["written"])
+        return state
 
-    def _save_state(self, *, is_finished: bool = False) -> None:
-        write_json(self.path / STATE_FILE, {"finished": is_finished, "written": self._written})
+    def _save_state(self, **ending: object) -> None:
+        write_json(self.path / STATE_FILE, {"finished": False, **ending, "written": self._written})
 
     def record_files(self) -> list[Path]:
         paths = (*self.path.glob("*.jsonl"), *self.path.glob(f"*/*{UNCOUNTED_RECORDS}"))
@@ -157,8 +162,8 @@ class OutFolder:
     def save_progress(self, stops: list[Stop]) -> None:
         self.write_json(STOPS_FILE, asdict(Ledger(stops, gaps=[UNFINISHED])))
 
-    def conclude(self, ledger: Ledger, *, has_work_left: bool = False) -> None:
-        """The command's last word. Unless it has work left, the folder is never used again."""
+    def conclude(self, ledger: Ledger, *, has_work_left: bool = False, seconds: float = 0) -> None:
+        """The command's last word. `seconds` is how long a soak has lasted."""
         lines = {path.name: count_lines(path) for path in sorted(self.path.glob("*.jsonl"))}
         self.write_json(STOPS_FILE, asdict(replace(ledger, lines=lines)))
-        self._save_state(is_finished=not has_work_left)
+        self._save_state(finished=not has_work_left, **({"seconds": seconds} if seconds else {}))

@@ -29,12 +29,13 @@ def _read_run(path: Path) -> Run | None:
 
 
 class Store:
-    def __init__(self, folder: Path, plan: Record) -> None:
-        self.out = OutFolder(folder, plan)
+    def __init__(self, folder: Path, plan: Record, soak_seconds: float = 0) -> None:
+        self.out = OutFolder(folder, plan, soak_seconds)
         self.folder = self.out.path
         self._seconds_for_records = _SECONDS_FOR_RECORDS
         self.seconds_replayed = 0.0
-        recover(self.folder)
+        if not self.out.was_finished:
+            recover(self.folder)
         # Any launch of the command that this one resumes.
         self.earlier = next(filter(None, map(_read_run, self.out.record_files())), None)
 

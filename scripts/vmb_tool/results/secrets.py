@@ -14,7 +14,7 @@ WITHHELD = "<withheld>"
 
 _SECRET = re.compile("KEY|TOKEN|SECRET|PASS|_PWD|CRED|AUTH", re.I)
 _HARMLESS = re.compile(
-    "(?<![a-z])([RLMPQ]KEY|CREDIT|BYPASS|PASSIVE|PASSTHROUGH|KEY_SIZE|KEY_LEN|KEYVAL)", re.I
+    "(?<![a-z])([RLMPQ]KEY|CREDIT|BYPASS|PASSIVE|PASSTHR|KEY_SIZE|KEY_LEN|KEYVAL)", re.I
 )
 _PLAIN = re.compile(r"[-\d]{0,2}|y|n|yes|no|on|off|true|false|auto", re.I)
 _TUNING = re.compile(
