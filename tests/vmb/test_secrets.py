@@ -27,6 +27,8 @@ VARIABLES = (
         for name, value in (
             ("PSM2_FLOW_CREDITS", "4096"),
             ("UCX_RKEY_PTR_SEG_SIZE", "512k"),
+            ("FI_TCP_IO_URING", "1"),
+            ("FI_OFI_RXM_ENABLE_PASSTHRU", "enable"),
             ("UCX_IB_PKEY", "0x7fff"),
             ("MPIR_CVAR_CH4_OFI_ENABLE_MR_PROV_KEY", "-1"),
             ("MPIR_CVAR_CH4_OFI_MR_KEY_SIZE", "128"),

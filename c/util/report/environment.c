@@ -53,7 +53,7 @@ static bool is_tuning_variable(const char *name)
                                            "VMB_ALGORITHM"};
     /* The launchers' own plumbing, which holds the job's key and addresses. */
     static const char *const plumbing[] = {"UUID", "_URI", "_ORTE_", "_ESS", "PRECONDITION", NULL};
-    if (has_any(name, plumbing))
+    if (has_any(name, plumbing) && !strcasestr(name, "_IO_URING"))
         return false;
     for (size_t i = 0; i < VMB_LENGTH(prefixes); i++) {
         if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
@@ -66,11 +66,10 @@ static bool suggests_secret(const char *name)
 {
     static const char *const secret[] = {"KEY",  "TOKEN", "SECRET", "PASS",
                                          "_PWD", "CRED",  "AUTH",   NULL};
-    /* Words of networking in which those occur. Each starts a word, unlike the PKEY of APP_APPKEY.
-     */
-    static const char *const harmless[] = {"RKEY",        "LKEY",     "MKEY",    "PKEY",
-                                           "QKEY",        "CREDIT",   "BYPASS",  "PASSIVE",
-                                           "PASSTHROUGH", "KEY_SIZE", "KEY_LEN", "KEYVAL"};
+    /* Words of networking in which those occur. Each starts a word, unlike PKEY in APPKEY. */
+    static const char *const harmless[] = {"RKEY",    "LKEY",     "MKEY",    "PKEY",
+                                           "QKEY",    "CREDIT",   "BYPASS",  "PASSIVE",
+                                           "PASSTHR", "KEY_SIZE", "KEY_LEN", "KEYVAL"};
     char *rest = vmb_trimmed(name, strlen(name));
     for (char *at = rest; *at; at++) {
         const bool starts_word = at == rest || !isalpha((unsigned char)at[-1]);
