@@ -63,7 +63,7 @@ with_faulty_gpu_mpi() {
     local checked=(-c -m 64:64 "${BRIEFLY[@]}" -d "$GPU")
     with_faulty_gpu_mpi flip,call=MPI_Ialltoall
     expect_refusal 1 "validation failed" 2 osu_ialltoall "${checked[@]}"
-    with_faulty_gpu_mpi corrupt,call=MPI_Rput
+    with_faulty_gpu_mpi defer,call=MPI_Rput
     expect_refusal 1 "validation failed" 2 osu_put_latency "${checked[@]}" --requests
     [ "$GPU" = rocm ] || return 0
     with_faulty_gpu_mpi corrupt,call=MPI_Accumulate
@@ -76,7 +76,7 @@ with_faulty_gpu_mpi() {
     ulimit -c 0
     with_runtime "LD_PRELOAD=$RUNTIME:$BUILD/tests/gpu/libboasting_mpi.so"
     expect_refusal 77 "$reason" 2 osu_allreduce_persistent "${case[@]}"
-    with_faulty_gpu_mpi error,call=MPI_Rget
+    with_faulty_gpu_mpi crash,call=MPI_Rget
     expect_refusal 77 "$reason" 2 osu_get_latency "${case[@]}" --requests
     with_faulty_gpu_mpi error,call=MPI_Get
     expect_refusal 1 "MPI error" 2 osu_get_latency "${case[@]}"

@@ -9,6 +9,8 @@ export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_if
 export HYDRA_IFACE=lo FI_TCP_IFACE=lo UCX_TLS=${UCX_TLS:-self,sm}
 # Open MPI 4 otherwise probes fabrics at each start, and waits seconds after a non-zero exit.
 export OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0
+# Its launchers, side by side, race to make and remove one shared folder.
+export OMPI_MCA_orte_tmpdir_base=$BATS_RUN_TMPDIR
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

@@ -1,5 +1,6 @@
 """What the tests of `vmb` share."""
 
+import atexit
 import json
 import os
 import shlex
@@ -13,7 +14,11 @@ HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parent.parent / "scripts"
 FAKE_LAUNCHER = "env FAKE_RANKS={ranks}"
 BUILD = Path(os.environ.get("VMB_BUILD", ""))
+# Launchers of Open MPI 4, side by side, race to make and remove one shared folder.
+_SESSIONS = tempfile.TemporaryDirectory()
+atexit.register(_SESSIONS.cleanup)
 LOCAL_MPI = {
+    "OMPI_MCA_orte_tmpdir_base": _SESSIONS.name,
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
