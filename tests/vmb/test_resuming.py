@@ -68,6 +68,11 @@ class StopTest(FakeProgramTest):
             self.assertEqual([row["size"] for row in self.results()], [4, 8, 16] * 2)
             (self.folder / "out").rename(self.folder / death)
 
+    def test_so_it_does_if_vmb_reached_its_end_first(self):
+        self.launch("sweep", "one-sided", faults={"fop_latency * 16": "terminated"}, status=1)
+        self.assertIn("6 measured", self.launch("sweep", "one-sided").stdout)
+        self.assertIn("finished results", self.launch("sweep", "one-sided", status=2).stderr)
+
     def test_so_it_does_in_a_check(self):
         words = ("check", "--ranks", "2")
         self.launch(*words, out="whole")

@@ -7,6 +7,7 @@ import re
 import shutil
 import time
 from pathlib import Path
+from signal import SIGTERM
 from urllib.parse import unquote
 
 from ..errors import VmbError, note
@@ -16,6 +17,7 @@ from .events import Events, separate_events
 STATE_SUFFIX = ".launch.json"
 # A scheduler signals the ranks first. Slurm gives a job 30 s, by default, from there to its end.
 _SECONDS_OF_A_STOP = 60
+_TERMINATED = (-SIGTERM, SIGTERM, 128 + SIGTERM)  # as launchers report it
 
 
 def _beside(path: Path, suffix: str) -> Path:
@@ -64,6 +66,16 @@ def _may_be_stopped(state: Record) -> bool:
         return False
     kinds = {abort["kind"] for abort in events.aborts}
     return kinds == {"error"} if kinds else not state["stalled"]
+
+
+def ended_on_a_stop(folder: Path) -> bool:
+    """One of the last launches got SIGTERM, and vmb reached its end before its own signal came."""
+    since = time.time() - _SECONDS_OF_A_STOP
+    states = filter(None, map(read_state, folder.glob(f"*{STATE_SUFFIX}")))
+    return any(
+        state["status"] in _TERMINATED and state.get("ended", 0) > since and _may_be_stopped(state)
+        for state in states
+    )
 
 
 def _discard(path: Path) -> None:

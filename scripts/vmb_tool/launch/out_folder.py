@@ -26,6 +26,7 @@ from ..results.folder import (
 )
 from ..results.records import Record, read_json, write_json
 from ..results.stops import UNFINISHED, Ledger, Stop, count_lines, load_ledger
+from .launch_state import ended_on_a_stop
 
 _NEW_OUT = "choose a new --out"
 _BEING_WRITTEN = "being written"  # in place of a digest, so that a kill then leaves it vmb's
@@ -164,6 +165,8 @@ class OutFolder:
 
     def conclude(self, ledger: Ledger, *, has_work_left: bool = False, seconds: float = 0) -> None:
         """The command's last word. `seconds` is how long a soak has lasted."""
+        if not has_work_left and (has_work_left := ended_on_a_stop(self.path)):
+            note("a launch got SIGTERM; if a scheduler sent it, the same --out runs its case again")
         lines = {path.name: count_lines(path) for path in sorted(self.path.glob("*.jsonl"))}
         self.write_json(STOPS_FILE, asdict(replace(ledger, lines=lines)))
         self._save_state(finished=not has_work_left, **({"seconds": seconds} if seconds else {}))
