@@ -56,9 +56,8 @@ def _slow_links(survey: Survey, metric: str, factor: float) -> dict[Link, float]
     ratios = (
         (link, slowdown(metric, figure, typical[survey.is_local(link)]))
         for link, figure in survey.figures(metric)
-        if survey.is_timed_fairly(link)
     )
-    return {link: ratio for link, ratio in ratios if ratio > most}
+    return {link: ratio for link, ratio in ratios if ratio > most and survey.is_timed_fairly(link)}
 
 
 def _owners(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -104,12 +105,12 @@ class Survey:
         """The figure of a sound link, within nodes (True) and between them."""
         if (metric, factor) not in self._typical:
             figures: dict[bool, list[tuple[Link, float]]] = {True: [], False: []}
-            for link, figure in self.figures(metric):
-                figures[self.is_local(link)].append((link, figure))
+            for one in self.figures(metric):
+                figures[self.is_local(one[0])].append(one)
+            for is_local, own in figures.items() if self.oversubscribed else ():
+                figures[is_local] = [one for one in own if self.is_timed_fairly(one[0])] or own
             self._typical[metric, factor] = {
-                is_local: _sound_figure(
-                    [one for one in own if self.is_timed_fairly(one[0])] or own, metric, factor
-                )
+                is_local: _sound_figure(own, metric, factor)
                 for is_local, own in figures.items()
                 if own
             }
@@ -131,15 +132,19 @@ def _sound_figure(figures: Sequence[tuple[Link, float]], metric: str, factor: fl
     Most links are slow as soon as a third of the ranks are. But even the best link of a slow rank
     is slow, so those are set aside first. That takes two sound ranks, and a quarter of all.
     """
-    ordered = sorted(figures, key=lambda one: one[1], reverse=metric == BANDWIDTH)
+    is_rate = metric == BANDWIDTH
+    own: list[dict[int, list[float]]] = [defaultdict(list), defaultdict(list)]
+    for (a, b), figure in figures:
+        own[0][a].append(figure)
+        own[1][b].append(figure)
     slow = []
-    for end in (0, 1):
-        best = {link[end]: figure for link, figure in reversed(ordered)}
-        bests = sorted(best.values(), reverse=metric == BANDWIDTH)
+    for of_role in own:
+        best = {rank: (max if is_rate else min)(its) for rank, its in of_role.items()}
+        bests = sorted(best.values(), reverse=is_rate)
         sound = bests[min(len(bests) - 1, max(1, (len(bests) - 1) // 4))]
         most = limit(metric, factor)
-        slow.append({rank for rank, own in best.items() if slowdown(metric, own, sound) > most})
-    kept = [figure for (a, b), figure in ordered if a not in slow[0] and b not in slow[1]]
-    kept = kept or [figure for _, figure in ordered]
+        slow.append({rank for rank, its in best.items() if slowdown(metric, its, sound) > most})
+    kept = [figure for (a, b), figure in figures if a not in slow[0] and b not in slow[1]]
+    kept = sorted(kept or (figure for _, figure in figures), reverse=is_rate)
     skips_best = len(figures) > 2 and len(kept) > 1  # the very best may have been lucky
     return kept[max(skips_best, (len(kept) - 1) // 4)]
