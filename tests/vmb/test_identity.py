@@ -78,17 +78,30 @@ class OptionsTest(VmbTest):
         )
 
     def runs(self, commands):
-        """Of those that the programs accept, all in one launch."""
+        """Of those that the programs accept. Some libraries make no window if they have threads."""
         lines = self.runner_on(commands, self.runner, "--describe=2").stdout.splitlines()
         answers = [json.loads(line) for line in lines if line.startswith("{")]
         legal = [one for one, answer in zip(commands, answers) if answer["status"] == 0]
+        threaded = [
+            one for one, answer in zip(commands, answers) if one in legal and answer["threads"]
+        ]
+        plain = [one for one in legal if one not in threaded]
+        return self.launched(plain) | self.launched(threaded, "--thread-multiple")
+
+    def launched(self, commands, *options):
+        """A library's fault may end a launch, so the next goes on from there."""
         launcher = shlex.split(os.environ.get("MPIEXEC", "mpiexec"))
-        numbered = [f"{one} --output {n}.jsonl" for n, one in enumerate(legal)]
-        self.runner_on(numbered, *launcher, "-n", "2", self.runner, "--thread-multiple")
-        paths = [self.folder / f"{n}.jsonl" for n in range(len(legal))]
+        numbered = [f"{one} --output {n}.jsonl" for n, one in enumerate(commands)]
+        paths = [self.folder / f"{n}.jsonl" for n in range(len(commands))]
+        for path in paths:
+            path.unlink(missing_ok=True)
+        first = 0
+        while first < len(commands):
+            self.runner_on(numbered[first:], *launcher, "-n", "2", self.runner, *options)
+            first = 1 + max([first, *(n for n, path in enumerate(paths) if path.exists())])
         return {
             one: parse_records(path.read_text(), path).runs[0]
-            for one, path in zip(legal, paths)
+            for one, path in zip(commands, paths)
             if path.exists() and '"result"' in path.read_text()
         }
 

@@ -43,6 +43,7 @@ _PROGRAM_OF_TITLE = {
     "bandwidth congestion out": "bw_fan_out",
     "partitioned latency": "partitioned_latency",
     "all pairs": "all_pairs",
+    "-io large offset fortran ilp64": "io_large_offset_ilp64",
 }
 _COLLECTIVE_SPELLINGS = {
     " personalized exchange": "",
