@@ -2,9 +2,11 @@
 
 import json
 import os
+import shlex
 import subprocess
 import time
 from argparse import Namespace
+from pathlib import Path
 from unittest import mock
 
 from support import SCRIPTS, FakeProgramTest, RealProgramTest, VmbTest
@@ -52,6 +54,14 @@ class ResumingTest(FakeProgramTest):
         self.write("more", "")
         self.launch(*words, launcher=launcher)
         self.assertEqual([row["ranks"] for row in self.results()], [2, 2, 2, 3, 3, 3])
+
+    def test_a_first_command_that_could_not_run_is_not_the_one_that_confirms(self):
+        words = (*COMMANDS[-1], "--seed", "744384")
+        self.launch(*words, FAKE_RULES="[]")
+        (commands,) = self.folder.glob("out/shared-001-*.commands")
+        self.assertFalse(Path(shlex.split(commands.read_text().splitlines()[0])[-1]).exists())
+        self.reopen()
+        self.assertIn("resuming", self.launch(*words, FAKE_RULES="[]").stderr)
 
 
 class StopTest(FakeProgramTest):

@@ -166,8 +166,10 @@ class Launches:
                 raise self._refuse_folder(difference)
             raise _launcher_error(account, f"it started {started} rank(s), not {wanted}")
 
-    def _confirm(self, job: Job, saved: Account) -> None:
+    def _confirm(self, saved: Account) -> None:
         """Before any saved result counts, the first case runs again to show what is there now."""
+        number, before = next((n, run) for n, run in enumerate(saved.runs) if run)
+        job = saved.steps[number].job
         witness = self.witness or job.narrowed_to(job.cases[0])
         names = (f"{CONFIRMATION_PREFIX}resume-{number}" for number in itertools.count(1))
         name = next(one for one in names if not self.store.file(one, "launch.json").exists())
@@ -178,13 +180,13 @@ class Launches:
         self._admit(account)
         if not (now := account.runs[0]):
             raise _launcher_error(account, account.ending(0).reason)
-        if not (before := saved.runs[0]):
-            return
         old, new = before.identity["conditions"], now.identity["conditions"]
         if changed := sorted(key for key in old.keys() & new.keys() if old[key] != new[key]):
             raise self._refuse_folder(f"with another {' and '.join(changed)}")
         again = next(iter(account.recorded(0)), None) or account.ending(0)
-        if again.kind in FAILURES and any(one.kind is Kind.PASSED for one in saved.recorded(0)[:1]):
+        if again.kind in FAILURES and any(
+            one.kind is Kind.PASSED for one in saved.recorded(number)[:1]
+        ):
             raise VmbError(
                 f"the first case in {self.store.folder} had passed, and now gives "
                 f"'{again.kind.value}' (see {account.log}); choose a new --out",
@@ -197,7 +199,7 @@ class Launches:
 
         account = self.store.replay(name, steps)
         if account and not self._first:
-            self._confirm(steps[0].job, account)
+            self._confirm(account)
         if account:
             for number in range(account.steps_begun):
                 on_command(number)
