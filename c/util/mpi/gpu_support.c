@@ -1,6 +1,7 @@
 #include "mpi/gpu_support.h"
 
 #include "config.h"
+#include "mpi/job.h"
 
 #include <mpi.h>
 #include <stdlib.h>
@@ -27,22 +28,9 @@ static const struct library {
     {"", NULL, "see the library's manual", "see the library's manual"},
 };
 
-struct version {
-    char chars[MPI_MAX_LIBRARY_VERSION_STRING + 1];
-};
-
-static struct version version_of_library(void)
-{
-    struct version version = {""};
-    int length = 0;
-    MPI_Get_library_version(version.chars, &length);
-    version.chars[strcspn(version.chars, "\n")] = '\0'; /* later lines may name compilers */
-    return version;
-}
-
 static const struct library *this_library(void)
 {
-    const struct version version = version_of_library();
+    const struct vmb_library_version version = vmb_library_version();
     const struct library *library = libraries;
     while (!strstr(version.chars, library->mark))
         library++;
@@ -73,7 +61,7 @@ enum vmb_gpu_support vmb_mpi_gpu_support(void)
 
 struct vmb_excuse vmb_mpi_gpu_excuse(const struct vmb_gpu *gpu, const char *call)
 {
-    return vmb_excuse_for(version_of_library().chars, is_cuda(gpu), call);
+    return vmb_excuse_for(vmb_library_version().chars, is_cuda(gpu), call);
 }
 
 const char *vmb_mpi_gpu_switch(const struct vmb_gpu *gpu)

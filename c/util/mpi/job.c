@@ -79,6 +79,15 @@ int vmb_launcher_rank(void)
     return rank ? (int)strtol(rank, NULL, 10) : 0;
 }
 
+struct vmb_library_version vmb_library_version(void)
+{
+    struct vmb_library_version version = {""};
+    int length = 0;
+    MPI_Get_library_version(version.chars, &length);
+    version.chars[strcspn(version.chars, "\n")] = '\0';
+    return version;
+}
+
 struct announcement {
     char chars[128];
 };
@@ -109,13 +118,11 @@ static struct announcement find_announcement(void)
 /* Under a launcher that it does not know, a library starts each process as a job of its own. */
 static void refuse_launcher(const char *launcher, struct vmb_error *error)
 {
-    char library[MPI_MAX_LIBRARY_VERSION_STRING + 1] = "";
-    int length = 0;
-    MPI_Get_library_version(library, &length);
+    const struct vmb_library_version library = vmb_library_version();
     vmb_fail(error, VMB_USAGE,
              "the launcher started several processes, but MPI made each a job of its own. The "
              "launcher is %s; use one that fits %.*s",
-             launcher, (int)strcspn(library, ",\n"), library);
+             launcher, (int)strcspn(library.chars, ","), library.chars);
 }
 
 void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,

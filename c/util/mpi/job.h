@@ -21,3 +21,10 @@ void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,
 void vmb_job_finish(struct vmb_job *job);
 /* The rank that a launcher announces, for output before MPI starts. 0 without a launcher. */
 int vmb_launcher_rank(void);
+
+struct vmb_library_version {
+    char chars[MPI_MAX_LIBRARY_VERSION_STRING + 1];
+};
+
+/* Only the first line, since later ones may name compilers. */
+struct vmb_library_version vmb_library_version(void);

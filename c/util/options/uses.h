@@ -44,8 +44,9 @@ struct vmb_uses {
 
 extern const struct vmb_option vmb_use_options[];
 /* Families declare the option themselves, since each empties other ranks. */
+extern const struct vmb_dimension vmb_empty_ranks_dimension;
 extern const struct vmb_dimension vmb_derived_dimension, vmb_derived_users_dimension,
-    vmb_empty_ranks_dimension, vmb_info_dimension;
+    vmb_info_dimension;
 extern const struct vmb_dimension *const vmb_shared_dimensions[]; /* NULL-ended */
 
 struct vmb_group_sizes {

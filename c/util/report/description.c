@@ -2,6 +2,7 @@
 
 #include "base/host.h"
 #include "config.h"
+#include "mpi/job.h"
 #include "report/environment.h"
 
 #include <sched.h>
@@ -37,12 +38,12 @@ static void add_per_rank(const struct vmb_comm *comm, struct vmb_record *record,
 
 static void add_library(struct vmb_record *record)
 {
-    char library[MPI_MAX_LIBRARY_VERSION_STRING + 1] = "", standard[32];
-    int length = 0, version = 0, subversion = 0;
-    MPI_Get_library_version(library, &length);
+    const struct vmb_library_version library = vmb_library_version();
+    char standard[32];
+    int version = 0, subversion = 0;
     MPI_Get_version(&version, &subversion);
     snprintf(standard, sizeof standard, "%d.%d", version, subversion);
-    char *first_line = vmb_trimmed(library, strcspn(library, "\n"));
+    char *first_line = vmb_trimmed(library.chars, strlen(library.chars));
     vmb_record_text(record, "mpi_library", first_line);
     vmb_record_text(record, "mpi_standard", standard);
     free(first_line);
