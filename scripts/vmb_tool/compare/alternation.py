@@ -17,7 +17,7 @@ from ..launch.jobs import Job, describe_plan, left_out, refuse_reserved
 from ..launch.launcher import choose_launcher
 from ..launch.launches import Launches
 from ..launch.out_folder import out_folder
-from ..launch.outcomes import Kind, has_work_left, stops_among
+from ..launch.outcomes import WORK_LEFT, Kind, has_work_left, stops_among
 from ..launch.programs import find_programs, select
 from ..launch.progress import Progress
 from ..launch.restarts import run_alone
@@ -35,7 +35,6 @@ from .sides import Side, as_side
 
 _Command = tuple[str, int]  # program and rank count
 _Open = dict[_Command, tuple[int, ...]]  # the sizes to launch; () for all
-_NOT_RUN = "some cases could not be run"
 
 
 @dataclass
@@ -64,8 +63,8 @@ class _Contender:
         self.results.runs += recorded.values()
         self.results.stops += stops_among(outcomes)
         self.results.is_whole &= all(one.kind is not Kind.NOT_RUN for one in outcomes)
-        if has_work_left(outcomes) and _NOT_RUN not in self.results.gaps:
-            self.results.gaps.append(_NOT_RUN)
+        if has_work_left(outcomes) and WORK_LEFT not in self.results.gaps:
+            self.results.gaps.append(WORK_LEFT)
         if any(one.kind is Kind.UNSUPPORTED for one in outcomes):
             self.results.unsupported.append(job.program.name)
         if stops_among(outcomes):
@@ -165,7 +164,7 @@ def alternate(arguments: Namespace) -> tuple[Comparison, str]:
         a.launches.progress.show(f"round {rounds}: {sum(map(len, waiting.values()))} size(s) open")
     a.launches.progress.clear()
     for contender in a, b:
-        contender.conclude(has_work_left=bool(waiting) or _NOT_RUN in comparison.gaps)
+        contender.conclude(has_work_left=bool(waiting) or WORK_LEFT in comparison.gaps)
     ending = "The time ran out (see --seconds)." if waiting else "No row is left open."
     return comparison, (
         f"{number} pairs of launches. {ending} Between equal sides, the chance of any regression "

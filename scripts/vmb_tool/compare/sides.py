@@ -91,9 +91,10 @@ def _by_trait(results: ResultSet, trait: str) -> list[Side]:
         for name, own in _values(run, trait).items():
             runs[name].append(replace(run, results=own))
     for stop in results.stops:
-        (name,) = _values(stop.as_run(), trait)
+        run = stop.as_run()
+        (name,) = _values(run, trait)
         stops[name].append(stop)
-        stopped[name] += [stop.as_run()] * stop.is_placed
+        stopped[name] += [run] * stop.is_placed
     names = {*runs, *(name for name in stops if name != "off" or stopped[name])}
     return [
         Side(

@@ -171,7 +171,7 @@ class Launches:
         number, before = next((n, run) for n, run in enumerate(saved.runs) if run)
         job = saved.steps[number].job
         witness = self.witness or job.narrowed_to(job.cases[0])
-        names = (f"{CONFIRMATION_PREFIX}resume-{number}" for number in itertools.count(1))
+        names = (f"{CONFIRMATION_PREFIX}resume-{turn}" for turn in itertools.count(1))
         name = next(one for one in names if not self.store.file(one, "launch.json").exists())
         step = Step(witness, 0, self.store.folder / f"{name}{UNCOUNTED_RECORDS}")
         timeout = self.timeout * max(job.slowness, 1)

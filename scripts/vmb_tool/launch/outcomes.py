@@ -10,6 +10,8 @@ from ..results.records import Record, Run
 from ..results.stops import Ledger, Stop, stop_in
 from .jobs import Case, Job
 
+WORK_LEFT = "some cases could not be run"
+
 
 class Kind(str, enum.Enum):
     WRONG = "wrong"
@@ -67,7 +69,7 @@ def ledger_of(outcomes: Sequence[Outcome], gaps: Sequence[str] = ()) -> Ledger:
     return Ledger(
         stops_among(outcomes),
         all(one.kind is not Kind.NOT_RUN for one in outcomes),
-        [*gaps, *["some cases could not be run"] * has_work_left(outcomes)],
+        [*gaps, *[WORK_LEFT] * has_work_left(outcomes)],
         sorted(unsupported),
     )
 

@@ -65,9 +65,10 @@ class Store:
         patience: float,
         on_command: Callable[[int], None],
     ) -> Account:
+        shown = words_without_secrets(argv)
         state: Record = {
-            "command": shlex.join(words_without_secrets(argv)),
-            "argv": words_without_secrets(argv),
+            "command": shlex.join(shown),
+            "argv": shown,
             "started": time.time(),
             "status": None,
             "stalled": False,

@@ -83,10 +83,10 @@ def judge_records(arguments: Namespace) -> int:
     for path in (folder / HOSTS_FILE, folder / VERDICT_FILE):
         if path.exists():
             raise VmbError(f"{path} exists, and would be replaced; choose a new --out")
-    tally = Tally(1 + arguments.threshold / 100, known_gaps=results.gaps)
-    tally.known_gaps += (str(stop) for stop in results.stops if stop.kind != UNEXPLAINED)
+    gaps = [*results.gaps, *(str(stop) for stop in results.stops if stop.kind != UNEXPLAINED)]
+    tally = Tally(1 + arguments.threshold / 100, known_gaps=gaps)
     for survey in surveys:
-        if survey.run.end or results.gaps:
+        if survey.run.end or gaps:
             tally.add(survey.via, survey, diagnose(survey, tally.factor))
         else:  # a stop cut it off, and the command that resumed made it again
             tally.blame(survey.via, corrupting(survey))
