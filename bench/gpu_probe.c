@@ -35,12 +35,12 @@ static void test_paths(const struct vmb_buffer *buffer, struct vmb_error *error)
 {
     const struct vmb_pattern copy = pattern_named(false), sum = pattern_named(true);
     const int paths = buffer->workspace->placement.memory->start_fill ? 2 : 1;
-    for (int on_device = 0; on_device < paths && error->status == VMB_OK; on_device++) {
+    for (int on_device = 0; on_device < paths && error->code == VMB_OK; on_device++) {
         const char *path = on_device ? "device" : "host";
         if (!finds_planted_bytes(buffer, &copy, on_device) ||
             !finds_planted_bytes(buffer, &sum, on_device))
             vmb_fail(error, VMB_INVALID, "the check on the %s gave a wrong verdict", path);
-        else if (error->status == VMB_OK)
+        else if (error->code == VMB_OK)
             printf("Check on the %s: passes right data, fails each planted wrong byte\n", path);
     }
 }
@@ -79,7 +79,7 @@ static void time_kernels(const struct vmb_buffer *buffer, const struct vmb_buffe
         rate[i] = (double)buffer->bytes / 1e9 / vmb_median_of(&seconds[i]).value;
         vmb_samples_free(&seconds[i]);
     }
-    for (size_t i = 1; i < VMB_LENGTH(names) && error->status == VMB_OK; i++) {
+    for (size_t i = 1; i < VMB_LENGTH(names) && error->code == VMB_OK; i++) {
         const double percent = 100 * rate[i] / rate[0];
         printf("Kernel %-7s of %s: %7.1f GB/s, %3.0f%% of a %s (%.1f GB/s): %s the %d%% target\n",
                names[i], is_sum ? "sums  " : "copies", rate[i], percent, names[0], rate[0],
@@ -115,9 +115,9 @@ int main(int argc, char **argv)
     uint64_t bytes = UINT64_C(1) << 30;
     if (argc > 2 || (argc == 2 && vmb_parse_size(argv[1], &bytes, &error) && bytes < 4096))
         vmb_fail(&error, VMB_USAGE, "'%s': give one size of at least 4k", argv[argc - 1]);
-    if (error.status == VMB_OK)
+    if (error.code == VMB_OK)
         probe(vmb_gpu(), bytes, &error);
-    if (error.status != VMB_OK)
+    if (error.code != VMB_OK)
         vmb_diagnose("vmb_gpu_probe", "%s", error.message);
-    return (int)error.status;
+    return vmb_status_of(error.code);
 }

@@ -21,7 +21,7 @@ libvmb_a_SOURCES += \
 	failure/events.c failure/events.h failure/handlers.h failure/mpi_errors.c \
 	failure/signals.c
 libvmb_a_SOURCES += \
-	mpi/comm.c mpi/comm.h mpi/derived_type.c mpi/gpu_support.c \
+	mpi/comm.c mpi/comm.h mpi/derived_type.c mpi/error_class.c mpi/error_class.h mpi/gpu_support.c \
 	mpi/gpu_support.h mpi/groups.c mpi/groups.h \
 	mpi/handles.c mpi/handles.h mpi/info.c mpi/info.h mpi/job.c mpi/job.h \
 	mpi/message.c mpi/message.h mpi/message_data.c mpi/nested_type.c mpi/variables.c mpi/variables.h
@@ -44,7 +44,7 @@ libvmb_a_SOURCES += \
 	data/word_loops_avx2.c data/word_loops_avx512.c data/word_loops_body.h data/words.h \
 	data/wide_loops.c data/laid_out.c data/laid_out.h data/nest.c data/nest.h data/shuffle.h
 libvmb_a_SOURCES += \
-	base/error.c base/error.h base/heap.c base/heap.h base/host.h \
+	base/codes.c base/codes.h base/error.c base/error.h base/heap.c base/heap.h base/host.h \
 	base/files.c base/files.h base/heading.c base/heading.h base/pair_file.c base/pair_file.h \
 	base/record.c base/record.h base/sizes.c base/sizes.h base/statistics.c base/statistics.h \
 	base/text.c base/text.h base/threads.c base/threads.h

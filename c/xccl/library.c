@@ -39,7 +39,7 @@ ncclRedOp_t xccl_op(enum vmb_op op)
 static bool has_started(ncclResult_t result, const char *call, struct vmb_error *error)
 {
     if (result == ncclInvalidUsage)
-        return vmb_fail(error, VMB_UNSUPPORTED,
+        return vmb_fail(error, VMB_SHARED_DEVICE,
                         "%s: %s; " XCCL_NAME
                         " needs a GPU for each rank, and tells more with NCCL_DEBUG=WARN",
                         call, ncclGetErrorString(result));

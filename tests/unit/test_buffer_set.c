@@ -29,7 +29,7 @@ static void close_set(struct fixture *fixture)
 {
     vmb_buffer_set_close(&fixture->set);
     vmb_workspace_close(&fixture->workspace);
-    assert_int_equal(fixture->error.status, VMB_OK);
+    assert_int_equal(fixture->error.code, VMB_OK);
 }
 
 TEST(a_cycle_covers_its_share_of_the_memory_and_comes_round)

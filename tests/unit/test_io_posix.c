@@ -47,7 +47,7 @@ static int tear_down(void **state)
     struct fixture *fixture = *state;
     io_posix_close(&fixture->posix);
     io_scratch_remove(&fixture->scratch);
-    return fixture->error.status;
+    return fixture->error.code;
 }
 
 static struct vmb_verdict check(struct fixture *fixture, bool is_guarded)

@@ -47,11 +47,11 @@ static void assert_sizes(const char *line, const char *expected)
     release(&parsed);
 }
 
-static void assert_refused(const char *line, enum vmb_status status, const char *quoted)
+static void assert_refused(const char *line, enum vmb_code code, const char *quoted)
 {
     struct parsed parsed;
     assert_false(parse(&parsed, line));
-    assert_int_equal(parsed.error.status, status);
+    assert_int_equal(parsed.error.code, code);
     assert_non_null(strstr(parsed.error.message, quoted));
     release(&parsed);
 }
@@ -169,7 +169,7 @@ TEST(random_text_is_understood_or_refused_with_a_reason)
             free(sizes.size);
             accepted++;
         } else {
-            assert_int_equal(parsed.error.status, VMB_USAGE);
+            assert_int_equal(parsed.error.code, VMB_USAGE);
             assert_non_null(strchr(parsed.error.message, '\''));
         }
         release(&parsed);

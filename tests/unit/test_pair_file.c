@@ -33,7 +33,7 @@ static void assert_refused(const char *option, const char *cause)
     struct vmb_derived derived = {0};
     struct vmb_error error = {0};
     assert_false(vmb_read_derived(option, &derived, &error));
-    assert_int_equal(error.status, VMB_USAGE);
+    assert_int_equal(error.code, VMB_USAGE);
     if (!strstr(error.message, cause))
         fail_msg("'%s' is not in: %s", cause, error.message);
     vmb_derived_free(&derived);

@@ -20,7 +20,7 @@ static void assert_refused(const char *text)
     char quoted[80];
     snprintf(quoted, sizeof quoted, "'%s'", text);
     assert_false(vmb_parse_size(text, &size, &error));
-    assert_int_equal(error.status, VMB_USAGE);
+    assert_int_equal(error.code, VMB_USAGE);
     assert_non_null(strstr(error.message, quoted));
 }
 

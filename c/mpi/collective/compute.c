@@ -17,7 +17,7 @@ bool vmb_read_compute_place(const char *text, void *field, struct vmb_error *err
         return false;
     *(enum vmb_compute_place *)field = (enum vmb_compute_place)place;
     return place == VMB_COMPUTE_ON_CPU || (vmb_gpu() && vmb_gpu()->start_compute) ||
-           vmb_fail(error, VMB_UNSUPPORTED, "'%s' needs a build with GPU kernels", text);
+           vmb_fail(error, VMB_NO_KERNELS, "'%s' needs a build with GPU kernels", text);
 }
 
 /* The host works until `deadline` while the kernel runs, and then waits for it. */
@@ -51,7 +51,7 @@ bool vmb_compute_open(struct vmb_compute *compute, const struct vmb_accelerator 
         seconds = work_on_gpu(compute, steps, 0) - start;
         compute->step_seconds = seconds / (double)steps;
     }
-    return error->status == VMB_OK;
+    return error->code == VMB_OK;
 }
 
 void vmb_compute_close(struct vmb_compute *compute)

@@ -68,7 +68,7 @@ bool collective_plan(void *self, struct vmb_plan *plan, struct vmb_error *error)
                         "-k (--root-rank): 'rotate' cannot apply to a persistent request, which "
                         "has one root; use fixed:RANK");
     if ((traits & VMB_IS_PERSISTENT) && !VMB_HAVE_PERSISTENT)
-        return vmb_fail(error, VMB_UNSUPPORTED,
+        return vmb_fail(error, VMB_NO_PERSISTENT,
                         "this build has no persistent collectives: %s is missing",
                         plan->program->call);
     if ((traits & VMB_IS_NONBLOCKING) && options->timing != VMB_AFTER_BARRIER)
@@ -118,7 +118,7 @@ bool collective_fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_err
     const struct collective_shared *shared = self;
     const uint64_t root = shared->options.root.rank, limit = shared->options.memory_limit;
     if (root != VMB_ROTATING_ROOT && root >= (uint64_t)ranks)
-        return vmb_fail(error, VMB_USAGE,
+        return vmb_fail(error, VMB_WRONG_RANKS,
                         "-k (--root-rank): '%" PRIu64 "' is not a rank; they run from 0 to %d",
                         root, ranks - 1);
     if ((plan->program->features & VMB_NEIGHBORS) &&
@@ -196,6 +196,7 @@ const struct vmb_family vmb_collective_family = {
     .copied_for = VMB_HAS_THREADS | VMB_HAS_IN_FLIGHT,
     .plan = collective_plan,
     .fit = collective_fit,
+    .skip = collective_skip,
     .open = collective_open,
     .close = collective_close,
     .describe = describe,

@@ -40,6 +40,14 @@ static int first_root(const struct vmb_context *context)
                                            : (int)vmb_case_get(context->item, &vmb_root_dimension);
 }
 
+const struct vmb_skip *collective_skip(const void *self, const struct vmb_context *context)
+{
+    (void)self;
+    return vmb_user_op_of(context->item)
+               ? vmb_user_op_skip(context)
+               : vmb_message_skip(&context->settings->derived, context->item->count);
+}
+
 /* Without building the datatype. */
 struct vmb_needs collective_needs(const void *self, const struct vmb_context *context)
 {
@@ -83,32 +91,31 @@ void collective_aim(struct collective_instance *call, int root)
     vmb_arguments_build(call);
 }
 
-static const char *open_side(struct collective_instance *call, struct collective_side *side,
-                             enum vmb_direction direction)
+static void open_side(struct collective_instance *call, struct collective_side *side,
+                      enum vmb_direction direction)
 {
     const struct vmb_context *context = call->context;
     const struct vmb_case *item = context->item;
-    const char *skipped =
-        vmb_message_open(&side->message, &context->settings->derived, item->type, item->count,
-                         (struct vmb_party){context->comm->rank, direction});
+    vmb_message_open(&side->message, &context->settings->derived, item->type, item->count,
+                     (struct vmb_party){context->comm->rank, direction});
     const bool is_one_unit = context->settings->derived.kind != VMB_DERIVED_NONE;
     side->extent = is_one_unit ? side->message.span : item->type->size;
     side->multiple = is_one_unit ? side->message.count : 1;
     call->units = is_one_unit ? 1 : item->count;
-    return skipped;
 }
 
-/* Returns NULL, or why the case is skipped. */
-static const char *open_messages(struct collective_instance *call)
+static void open_messages(struct collective_instance *call)
 {
     const struct vmb_case *item = call->context->item;
     if (call->traits & VMB_NO_DATA)
-        return NULL;
+        return;
     call->arguments.op = vmb_mpi_op(item->op);
-    if (vmb_user_op_of(item))
-        return vmb_user_op_open(call);
-    const char *skipped = open_side(call, &call->send, VMB_SENDING);
-    return skipped ? skipped : open_side(call, &call->receive, VMB_RECEIVING);
+    if (vmb_user_op_of(item)) {
+        vmb_user_op_open(call);
+    } else {
+        open_side(call, &call->send, VMB_SENDING);
+        open_side(call, &call->receive, VMB_RECEIVING);
+    }
 }
 
 static void make_block_one_element(struct collective_side *side)
@@ -136,7 +143,7 @@ static bool fit_counts(struct collective_instance *call)
         make_block_one_element(&call->receive);
         call->units = 1;
     } else {
-        return vmb_fail(context->error, VMB_UNSUPPORTED,
+        return vmb_fail(context->error, VMB_NO_LARGE_COUNTS,
                         "size %" PRIu64 " takes a count or displacement past INT_MAX, and this "
                         "build has no %s_c; a wider type (-T) makes counts smaller",
                         context->item->size, context->program->call);
@@ -225,15 +232,13 @@ void collective_create(void *self, const struct vmb_context *context, struct vmb
     call->is_one_step = form == VMB_BLOCKING && !call->shared->call_other_library &&
                         !context->workspace->placement.staged;
     *instance = (struct vmb_instance){.self = call,
-                                      .skipped = open_messages(call),
                                       .start = start,
                                       .finish = finish,
                                       .release = release_buffers,
                                       .take = take_buffers,
                                       .report = collective_report,
                                       .destroy = destroy};
-    if (instance->skipped)
-        return;
+    open_messages(call);
     choose_passes(call, instance);
     if (!context->settings->check.enabled) {
         const struct vmb_needs needs = collective_needs(self, context);

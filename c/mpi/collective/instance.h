@@ -81,6 +81,7 @@ void collective_print_heading(const void *self, const struct vmb_plan *plan, int
                               bool is_first);
 
 /* instance.c */
+const struct vmb_skip *collective_skip(const void *self, const struct vmb_context *context);
 struct vmb_needs collective_needs(const void *self, const struct vmb_context *context);
 void collective_create(void *self, const struct vmb_context *context,
                        struct vmb_instance *instance);
@@ -98,7 +99,7 @@ void collective_verify(void *self);
 uint64_t collective_switch_to_builtin(void *self, const struct vmb_timing *earlier);
 
 /* refusal.c. Collective. NULL, or why the case is skipped. */
-const char *collective_refusal(struct collective_instance *call);
+const struct vmb_skip *collective_refusal(struct collective_instance *call);
 
 /* report.c, and overlap.c for the columns of a non-blocking call. */
 void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result);
@@ -152,9 +153,8 @@ void vmb_contents_check(struct collective_instance *call);
 bool collective_has_predefined_operands(const struct collective_instance *call);
 struct vmb_reduction collective_reduction(const struct collective_instance *call);
 
-/* user_ops/binding.c. Sets the instance's element, messages and op. Returns NULL, or why the case
- * must be skipped. */
-const char *vmb_user_op_open(struct collective_instance *call);
+/* user_ops/binding.c. Sets the instance's element, messages and op. */
+void vmb_user_op_open(struct collective_instance *call);
 /* Collective. Adds the audit of the calls so far to the record and the verdict. */
 void vmb_user_op_report(const struct collective_instance *call, struct vmb_record *fields);
 void vmb_user_op_close(void);

@@ -46,7 +46,7 @@ static bool tells_of_fallback(struct collective_instance *call)
     const struct vmb_refusal_choice *choice = &call->shared->options.refusals;
     int value = choice->value;
     if (!vmb_swap_variable(choice->variable, &value))
-        return vmb_fail(call->context->error, VMB_UNSUPPORTED,
+        return vmb_fail(call->context->error, VMB_NO_VARIABLE,
                         "--skip-refused: this library cannot set a control variable '%s'",
                         choice->variable);
     const bool tells = complains(call);
@@ -55,14 +55,17 @@ static bool tells_of_fallback(struct collective_instance *call)
 }
 
 /* Any other error is left for the real calls to meet. */
-const char *collective_refusal(struct collective_instance *call)
+const struct vmb_skip *collective_refusal(struct collective_instance *call)
 {
+    static const struct vmb_skip refused = {VMB_REFUSED,
+                                            "refused: outside the algorithm's precondition"};
+    static const struct vmb_skip fell_back = {VMB_FELL_BACK, "fell back to another algorithm"};
     if (vmb_root_rotates(call->context->item))
         collective_aim(call, 0);
     vmb_contents_fill_once(call);
     const int error_class = try_call(call);
     if (error_class == MPI_ERR_UNSUPPORTED_OPERATION)
-        return "refused: outside the algorithm's precondition";
+        return &refused;
     const bool can_tell = error_class == MPI_SUCCESS && call->shared->options.refusals.variable[0];
-    return can_tell && tells_of_fallback(call) ? "fell back to another algorithm" : NULL;
+    return can_tell && tells_of_fallback(call) ? &fell_back : NULL;
 }

@@ -19,7 +19,7 @@ static bool find_grid_neighbors(struct vmb_topology *topology,
     PMPI_Dims_create(comm->ranks, dimensions, topology->lengths);
     for (int d = 0; d < dimensions; d++) {
         if (lengths[d] <= 2 * choice->radius)
-            return vmb_fail(error, VMB_USAGE,
+            return vmb_fail(error, VMB_WRONG_RANKS,
                             "-N (--nhbr): '%s' needs at least %d ranks along every dimension, but "
                             "%d ranks leave one with %d; use more ranks, or graph:FILE",
                             choice->text, 2 * choice->radius + 1, comm->ranks, lengths[d]);
@@ -39,10 +39,13 @@ static bool read_edges(const char *path, int ranks, struct vmb_pair_list *edges,
         return false;
     for (const struct vmb_pair *edge = edges->pair; edge < edges->pair + edges->count; edge++) {
         const uint64_t highest = vmb_max(edge->first, edge->second);
-        if (highest >= (uint64_t)ranks)
-            return vmb_fail_at_line(error, path, edge->line,
-                                    "'%" PRIu64 "' is not a rank; they run from 0 to %d", highest,
-                                    ranks - 1);
+        if (highest >= (uint64_t)ranks) {
+            struct vmb_error cause = {0};
+            vmb_fail_at_line(&cause, path, edge->line,
+                             "'%" PRIu64 "' is not a rank; they run from 0 to %d", highest,
+                             ranks - 1);
+            return vmb_fail(error, VMB_WRONG_RANKS, "%s", cause.message);
+        }
     }
     return true;
 }
@@ -95,7 +98,7 @@ bool vmb_topology_fits(const struct vmb_topology_choice *choice, int ranks, stru
     if (choice->kind == VMB_GRAPH ||
         (has_free_length ? (uint64_t)ranks % given == 0 : (uint64_t)ranks == given))
         return true;
-    return vmb_fail(error, VMB_USAGE, "-N (--nhbr): '%s' takes %s%" PRIu64 " ranks, not %d",
+    return vmb_fail(error, VMB_WRONG_RANKS, "-N (--nhbr): '%s' takes %s%" PRIu64 " ranks, not %d",
                     choice->text, has_free_length ? "a multiple of " : "", given, ranks);
 }
 

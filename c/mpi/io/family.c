@@ -30,8 +30,9 @@ static void on_sudden_end(void *self, bool has_failed)
     if (!shared->settings.keep)
         remove_files(shared);
     if (has_failed && io_trial_write_finds_no_room(shared->trial_path)) {
-        vmb_tell_abort("disk", VMB_RUNTIME, "no space is left on the disk of --dir", NULL);
-        vmb_end_process(VMB_RUNTIME);
+        vmb_tell_abort(
+            (struct vmb_abort){VMB_OUT_OF_DISK, .what = "no space is left on the disk of --dir"});
+        vmb_end_process(VMB_OUT_OF_DISK);
     }
 }
 

@@ -49,7 +49,7 @@ static bool blames_disk(struct io_file *file, const char *call_name)
 {
     if (!io_scratch_disk_is_full(&file->shared->scratch))
         return false;
-    vmb_fail(file->context->error, VMB_RUNTIME, "%s: no space is left on the disk of '%s'",
+    vmb_fail(file->context->error, VMB_OUT_OF_DISK, "%s: no space is left on the disk of '%s'",
              call_name, file->shared->scratch.path);
     return true;
 }
@@ -64,24 +64,36 @@ void io_file_blame(struct io_file *file, const char *call_name, uint64_t round)
     blames_disk(file, call_name);
 }
 
+/* VMB_INVALID for an error that neither the machine nor a limit of the library explains. */
+static enum vmb_code cause_of(int code)
+{
+    int kind = MPI_ERR_UNKNOWN;
+    MPI_Error_class(code, &kind);
+    if (kind == MPI_ERR_NO_SPACE || kind == MPI_ERR_QUOTA)
+        return VMB_OUT_OF_DISK;
+    if (kind == MPI_ERR_NO_MEM)
+        return VMB_OUT_OF_MEMORY;
+    if (kind == MPI_ERR_ACCESS || kind == MPI_ERR_READ_ONLY)
+        return VMB_RUNTIME;
+    if (vmb_activity()->excuse)
+        return VMB_GPU_EXCEPTED;
+    if (kind == MPI_ERR_UNSUPPORTED_OPERATION)
+        return VMB_UNSUPPORTED_OPERATION;
+    return kind == MPI_ERR_UNSUPPORTED_DATAREP ? VMB_UNSUPPORTED_DATAREP : VMB_INVALID;
+}
+
 bool io_file_accept(struct io_file *file, const char *call_name, int code)
 {
     if (code == MPI_SUCCESS)
         return true;
-    int kind = MPI_ERR_UNKNOWN;
-    MPI_Error_class(code, &kind);
-    const bool is_system = kind == MPI_ERR_NO_SPACE || kind == MPI_ERR_QUOTA ||
-                           kind == MPI_ERR_NO_MEM || kind == MPI_ERR_ACCESS ||
-                           kind == MPI_ERR_READ_ONLY;
-    const char *excuse = is_system ? NULL : vmb_activity()->excuse;
-    const bool is_unsupported =
-        excuse || kind == MPI_ERR_UNSUPPORTED_OPERATION || kind == MPI_ERR_UNSUPPORTED_DATAREP;
-    if (file->context->settings->check.enabled && !is_system && !is_unsupported) {
+    const enum vmb_code cause = cause_of(code);
+    const char *excuse = cause == VMB_GPU_EXCEPTED ? vmb_activity()->excuse : NULL;
+    if (file->context->settings->check.enabled && cause == VMB_INVALID) {
         vmb_verdict_note(file->context->verdict, VMB_FAILED, "the call returned an error: %.280s",
                          on_one_line(code).chars);
         io_file_blame(file, call_name, 0);
     } else if (!blames_disk(file, call_name)) {
-        vmb_fail(file->context->error, is_unsupported ? VMB_UNSUPPORTED : VMB_RUNTIME,
+        vmb_fail(file->context->error, cause == VMB_INVALID ? VMB_RUNTIME : cause,
                  "%s failed on '%s': %s%s%s", call_name, file->shared->scratch.path,
                  on_one_line(code).chars, excuse ? ": " : "", excuse ? excuse : "");
     }
@@ -228,7 +240,7 @@ struct io_posix io_file_visit(const struct io_file *file)
 /* The driver spreads the error itself, with the world's number for its rank. */
 static bool group_has_no_error(const struct vmb_context *context)
 {
-    return vmb_comm_first_rank(context->comm, context->error->status != VMB_OK) < 0;
+    return vmb_comm_first_rank(context->comm, context->error->code != VMB_OK) < 0;
 }
 
 bool io_file_open(struct io_file *file, uint64_t size)

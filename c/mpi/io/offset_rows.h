@@ -15,7 +15,7 @@ struct io_query {
 };
 
 /* NULL, or why the query cannot be made at this offset. */
-const char *io_query_obstacle(enum io_query_kind kind, uint64_t offset);
+const struct vmb_skip *io_query_skip(enum io_query_kind kind, uint64_t offset);
 /* The length that the file must have before a query. */
 uint64_t io_query_file_size(uint64_t offset);
 void io_run_query(void *self, uint64_t iterations);

@@ -165,6 +165,15 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
     return true;
 }
 
+static const struct vmb_skip *skip(const void *self, const struct vmb_context *context)
+{
+    const struct vmb_case *item = context->item;
+    if (!vmb_case_has(item, &io_check_dimension))
+        return io_transfer_skip(self, context);
+    return io_query_skip((enum io_query_kind)vmb_case_get(item, &io_check_dimension),
+                         vmb_case_get(item, &io_row_offset_dimension));
+}
+
 static bool open_file(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
                       struct vmb_error *error)
 {
@@ -217,8 +226,7 @@ static void create_transfers(struct io_shared *shared, const struct vmb_context 
 {
     struct io_transfer *transfer = io_transfer_create(shared, context, instance);
     instance->report = report_transfers;
-    if (instance->skipped ||
-        !io_transfer_open(transfer, place(context->settings, &shared->settings, context->item,
+    if (!io_transfer_open(transfer, place(context->settings, &shared->settings, context->item,
                                           context->comm->ranks)))
         return;
     instance->pass[IO_WRITE] = &io_passes[IO_WRITE];
@@ -262,11 +270,9 @@ static void create_query(struct io_shared *shared, const struct vmb_context *con
                                .seconds = NAN};
     *instance = (struct vmb_instance){.self = query,
                                       .pass = {kind == IO_DENSE ? &dense : &asking},
-                                      .skipped = io_query_obstacle(kind, offset),
                                       .report = report_query,
                                       .destroy = destroy_query};
-    if (!instance->skipped)
-        io_file_open(&query->file, kind == IO_DENSE ? 0 : io_query_file_size(offset));
+    io_file_open(&query->file, kind == IO_DENSE ? 0 : io_query_file_size(offset));
 }
 
 static void create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
@@ -290,6 +296,7 @@ const struct vmb_family io_offset_family = {
     .size = sizeof(struct io_shared),
     .plan = plan_cases,
     .fit = fit,
+    .skip = skip,
     .open = open_file,
     .close = io_close,
     .describe = io_describe,

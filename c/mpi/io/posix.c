@@ -18,13 +18,13 @@
 
 static bool works(const struct io_posix *posix)
 {
-    return posix->error->status == VMB_OK;
+    return posix->error->code == VMB_OK;
 }
 
 static void fail(struct io_posix *posix, const char *verb)
 {
-    vmb_fail(posix->error, VMB_RUNTIME, "cannot %s '%s': %s", verb, posix->scratch->path,
-             strerror(errno));
+    vmb_fail(posix->error, vmb_code_of_errno(errno), "cannot %s '%s': %s", verb,
+             posix->scratch->path, strerror(errno));
 }
 
 /* NFS promises fresh data to a new open only if all writers have closed the file, and MPI keeps it

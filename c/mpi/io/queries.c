@@ -139,11 +139,13 @@ static void check_count_at_end(struct io_query *query, enum io_mode mode)
     file->context->verdict->checked_calls++;
 }
 
-const char *io_query_obstacle(enum io_query_kind kind, uint64_t offset)
+const struct vmb_skip *io_query_skip(enum io_query_kind kind, uint64_t offset)
 {
+    static const struct vmb_skip out_of_range = {
+        VMB_QUERY_OFFSET, "the file types of this query take an offset from 16 to 2^40"};
     const bool has_filetype = kind == IO_QUERY_LARGE_EXTENT || kind == IO_QUERY_LARGE_BLOCK;
     if (has_filetype && (offset < SMALL_BLOCK_BYTES || offset > UINT64_C(1) << 40))
-        return "the file types of this query take an offset from 16 to 2^40";
+        return &out_of_range;
     return NULL;
 }
 

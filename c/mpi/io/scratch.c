@@ -42,8 +42,8 @@ bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vm
     const bool fits = snprintf(path, sizeof path, "%s/vmb-io-XXXXXX", folder) < (int)sizeof path;
     const int descriptor = fits ? mkstemp(path) : -1;
     if (descriptor < 0)
-        return vmb_fail(error, VMB_RUNTIME, "--dir: cannot make a file in '%.1024s': %s", folder,
-                        strerror(errno));
+        return vmb_fail(error, vmb_code_of_errno(errno),
+                        "--dir: cannot make a file in '%.1024s': %s", folder, strerror(errno));
     memcpy(scratch->folder, folder, strlen(folder) + 1);
     memcpy(scratch->path, path, strlen(path) + 1);
     close(descriptor);
@@ -85,7 +85,7 @@ static bool write_last_byte(int descriptor, uint64_t length, const char *folder,
 {
     if (pwrite(descriptor, "x", 1, (off_t)length - 1) == 1 && fsync(descriptor) == 0)
         return true;
-    return vmb_fail(error, VMB_RUNTIME,
+    return vmb_fail(error, vmb_code_of_errno(errno),
                     "--dir: cannot make a sparse file of %" PRIu64 " bytes (%s) in '%s': %s",
                     length, vmb_readable_size(length).chars, folder, strerror(errno));
 }
@@ -105,7 +105,7 @@ static bool try_holes(int descriptor, const char *folder, struct io_demand deman
     if (written && fstat(descriptor, &status) == 0 &&
         (uint64_t)status.st_blocks * 512 < TRIAL_HOLE_BYTES / 2)
         return true;
-    return vmb_fail(error, VMB_RUNTIME,
+    return vmb_fail(error, VMB_OUT_OF_DISK,
                     "--dir: the file system of '%s' %s, so the file would need %s of disk in "
                     "place of %s; choose another folder or a smaller --offset",
                     folder, written ? "makes no holes" : "is over its quota or makes no holes",
@@ -119,7 +119,7 @@ bool io_scratch_probe(struct io_scratch *scratch, struct io_demand demand, struc
     const uint64_t available = free_bytes(scratch);
     if (available < needed)
         return vmb_fail(
-            error, VMB_RUNTIME, "--dir: the run needs %s of disk in '%s', where %s is free",
+            error, VMB_OUT_OF_DISK, "--dir: the run needs %s of disk in '%s', where %s is free",
             vmb_readable_size(needed).chars, folder, vmb_readable_size(available).chars);
     const int descriptor = open(scratch->path, O_RDWR);
     if (descriptor < 0)
@@ -130,7 +130,7 @@ bool io_scratch_probe(struct io_scratch *scratch, struct io_demand demand, struc
     if (ftruncate(descriptor, 0) != 0)
         vmb_fail(error, VMB_RUNTIME, "cannot resize '%s': %s", scratch->path, strerror(errno));
     close(descriptor);
-    return error->status == VMB_OK;
+    return error->code == VMB_OK;
 }
 
 void io_scratch_remove(const struct io_scratch *scratch)

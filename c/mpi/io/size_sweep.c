@@ -140,8 +140,6 @@ static void create(void *self, const struct vmb_context *context, struct vmb_ins
     const struct vmb_case *item = context->item;
     struct io_transfer *transfer = io_transfer_create(self, context, instance);
     instance->report = report;
-    if (instance->skipped)
-        return;
     if (!io_transfer_open(transfer, place_payload(context->settings, self, item,
                                                   context->comm->ranks, transfer->message.payload)))
         return;
@@ -172,6 +170,7 @@ const struct vmb_family io_size_family = {
     .dimensions = io_size_dimensions,
     .size = sizeof(struct io_shared),
     .plan = plan_cases,
+    .skip = io_transfer_skip,
     .open = open_file,
     .close = io_close,
     .describe = io_describe,

@@ -261,6 +261,16 @@ static const struct vmb_type *etype_of(const struct vmb_case *item)
     return in_elements ? item->type : vmb_type(VMB_TYPE_BYTE);
 }
 
+const struct vmb_skip *io_transfer_skip(const void *self, const struct vmb_context *context)
+{
+    static const struct vmb_skip padded = {VMB_PADDED_ETYPE,
+                                           "a pair with padding is not used as an etype"};
+    (void)self;
+    return vmb_type_is_padded_pair(etype_of(context->item))
+               ? &padded
+               : vmb_message_skip(&context->settings->derived, context->item->count);
+}
+
 struct io_arrangement io_arrangement_of(const struct vmb_case *item, int ranks, uint64_t payload)
 {
     const enum io_representation representation = representation_of(item);
@@ -348,12 +358,10 @@ struct io_transfer *io_transfer_create(struct io_shared *shared, const struct vm
     if (context->settings->uses.in_flight)
         transfer->wait_order = vmb_allocate((size_t)transfer->operations, sizeof(int));
     *instance = (struct vmb_instance){.self = transfer, .destroy = destroy};
-    instance->skipped = vmb_type_is_padded_pair(transfer->etype)
-                            ? "a pair with padding is not used as an etype"
-                            : vmb_message_open(&transfer->message, &context->settings->derived,
-                                               item->type, item->count, party);
+    vmb_message_open(&transfer->message, &context->settings->derived, item->type, item->count,
+                     party);
     transfer->order = io_travelling_order(&transfer->message);
-    if (!instance->skipped && !transfer->file.binding->takes_large_counts)
+    if (!transfer->file.binding->takes_large_counts)
         vmb_message_fit_int(&transfer->message);
     return transfer;
 }

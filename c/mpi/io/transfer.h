@@ -68,7 +68,8 @@ static inline bool io_is_laid_out(const struct io_transfer *transfer)
  * offset, the block and the empty ranks are left to the caller. */
 struct io_arrangement io_arrangement_of(const struct vmb_case *item, int ranks, uint64_t payload);
 
-/* An instance without passes and without a report. It may be skipped. */
+const struct vmb_skip *io_transfer_skip(const void *self, const struct vmb_context *context);
+/* An instance without passes and without a report. */
 struct io_transfer *io_transfer_create(struct io_shared *shared, const struct vmb_context *context,
                                        struct vmb_instance *instance);
 /* Collective over all groups, which are timed together. Opens the file and sets the view. False if

@@ -102,11 +102,13 @@ static void verify_race(void *self)
                   "target window after a race", verdict);
         rma_end_local_access(transfer);
     }
+    const enum vmb_outcome earlier = verdict->outcome;
     for (int thread = 0; thread < own_origins; thread++) {
         if (first + thread != rma->round.origin)
             vmb_check(rma_region_of(rma, &transfer->fetched, (uint64_t)thread), &winning,
                       "value fetched by the loser of a race", verdict);
     }
+    rma_note_fetched(verdict, earlier);
 }
 
 static const struct vmb_pass races = {

@@ -69,6 +69,7 @@ const struct vmb_family rma_family = {
     .sides = VMB_LAST_RANK_APART,
     .plan = rma_plan,
     .fit = rma_fit,
+    .skip = rma_skip,
     .close = rma_close,
     .needs = rma_needs,
     .create = rma_create,

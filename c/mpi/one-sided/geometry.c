@@ -121,18 +121,30 @@ struct rma_geometry rma_geometry_of(const struct rma_instance *rma, int rank)
                                                                  LONGEST_BACKED_LEAD};
 }
 
-static const char *misfit_at(const struct rma_instance *rma, int rank)
+static bool ends_on_unit(const struct rma_instance *rma, int rank)
 {
-    if (rma->settings->is_displaced && least_lead(rma, rank) % alignment_of(rma) != 0)
-        return "--target-disp times --disp-unit is not aligned for the datatype";
-    if (rma->places > 1 && message_at(rma, rank)->span % unit_of(rma, rank) != 0)
-        return "with -W, --in-flight or --threads, the size must be a multiple of each target's "
-               "unit (--disp-unit)";
-    return NULL;
+    const struct vmb_case *item = rma->context->item;
+    const uint64_t unit = unit_of(rma, rank);
+    return unit == 1 || vmb_message_span(&rma->context->settings->derived, item->type, item->count,
+                                         (struct vmb_party){rank, VMB_RECEIVING}) %
+                                unit ==
+                            0;
 }
 
-const char *rma_misfit(const struct rma_instance *rma)
+static const struct vmb_skip *misfit_at(const struct rma_instance *rma, int rank)
 {
-    const char *reason = misfit_at(rma, last_rank(rma));
-    return reason || !is_target(rma, 0) ? reason : misfit_at(rma, 0);
+    static const struct vmb_skip unaligned = {
+        VMB_UNALIGNED_TARGET, "--target-disp times --disp-unit is not aligned for the datatype"};
+    static const struct vmb_skip partial_unit = {
+        VMB_PARTIAL_UNIT, "with -W, --in-flight or --threads, the size must be a multiple of each "
+                          "target's unit (--disp-unit)"};
+    if (rma->settings->is_displaced && least_lead(rma, rank) % alignment_of(rma) != 0)
+        return &unaligned;
+    return rma->places > 1 && !ends_on_unit(rma, rank) ? &partial_unit : NULL;
+}
+
+const struct vmb_skip *rma_misfit(const struct rma_instance *rma)
+{
+    const struct vmb_skip *skip = misfit_at(rma, last_rank(rma));
+    return skip || !is_target(rma, 0) ? skip : misfit_at(rma, 0);
 }

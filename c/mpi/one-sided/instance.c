@@ -78,6 +78,14 @@ static struct rma_instance outline(const struct rma_settings *settings,
         }};
 }
 
+const struct vmb_skip *rma_skip(const void *self, const struct vmb_context *context)
+{
+    const struct rma_instance rma = outline(self, context);
+    const struct vmb_skip *skip =
+        vmb_message_skip(&context->settings->derived, context->item->count);
+    return skip ? skip : rma_misfit(&rma);
+}
+
 struct vmb_needs rma_needs(const void *self, const struct vmb_context *context)
 {
     struct rma_instance rma = outline(self, context);
@@ -193,16 +201,12 @@ void rma_create(void *self, const struct vmb_context *context, struct vmb_instan
                      rma->window_kind == RMA_SHARED ? &rma_shared_loads_pass : NULL},
         .timing_ranks = context->comm->ranks - 1,
         .longest_batch = rma_longest_batch(item, rma->origins),
-        .skipped = rma_open_messages(rma),
         .release = release,
         .take = take,
         .report = report,
         .destroy = destroy};
+    rma_open_messages(rma);
     find_peers(context->comm, transfer);
-    if (!instance->skipped)
-        instance->skipped = rma_misfit(rma);
-    if (instance->skipped)
-        return;
     /* Maintainers disagree on how a pair's padding travels in a one-sided reduction. */
     if (vmb_type_is_padded_pair(item->type) && vmb_op_compares(item->op))
         vmb_activity_allow_refusal();

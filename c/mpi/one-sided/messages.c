@@ -4,28 +4,25 @@
 
 #include <limits.h>
 
-static const char *open_for(const struct vmb_context *context, struct vmb_message *message,
-                            int rank, enum vmb_direction direction)
+static void open_for(const struct vmb_context *context, struct vmb_message *message, int rank,
+                     enum vmb_direction direction)
 {
-    const char *skipped =
-        vmb_message_open(message, &context->settings->derived, context->item->type,
-                         context->item->count, (struct vmb_party){rank, direction});
+    vmb_message_open(message, &context->settings->derived, context->item->type,
+                     context->item->count, (struct vmb_party){rank, direction});
 #ifndef HAVE_MPI_PUT_C
     vmb_message_fit_int(message);
 #endif
-    return skipped;
 }
 
-const char *rma_open_messages(struct rma_instance *rma)
+void rma_open_messages(struct rma_instance *rma)
 {
     struct rma_transfer *transfer = &rma->transfer;
     const struct vmb_context *context = rma->context;
-    const char *skipped = open_for(context, &transfer->at_origin, transfer->rank, VMB_SENDING);
+    open_for(context, &transfer->at_origin, transfer->rank, VMB_SENDING);
     open_for(context, &transfer->at_target, transfer->target, VMB_RECEIVING);
     /* Only the first and the last rank are ever targets, so those between copy the first. */
     open_for(context, &rma->in_window, transfer->target == 0 ? transfer->rank : 0, VMB_RECEIVING);
     transfer->is_large = vmb_max(transfer->at_origin.count, transfer->at_target.count) > INT_MAX;
-    return skipped;
 }
 
 void rma_close_messages(struct rma_instance *rma)

@@ -3,8 +3,8 @@
 
 #include "rma.h"
 
-/* Gives each side its datatype. Returns NULL, or why all ranks must skip the case. */
-const char *rma_open_messages(struct rma_instance *rma);
+/* Gives each side its datatype. */
+void rma_open_messages(struct rma_instance *rma);
 void rma_close_messages(struct rma_instance *rma);
 
 /* In an origin's buffer. Message n aims at the window's place n mod `places`. */

@@ -155,7 +155,7 @@ static bool choose_window(struct rma_settings *settings, const struct vmb_accele
         settings->window_kind = RMA_CREATE;
     return settings->window_kind != RMA_SHARED ||
            vmb_fail(
-               error, VMB_UNSUPPORTED,
+               error, VMB_GPU_SHARED_WINDOW,
                "-w shared: MPI_Win_allocate_shared gives no GPU memory; use create or dynamic");
 }
 
@@ -216,7 +216,7 @@ bool rma_fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *err
     const int origins = rma_origins_of(plan->program, &plan->settings.uses, ranks);
     if (settings->empty_ranks &&
         rma_traffic_of(plan->program->features, sync, origins) != RMA_ONE_WAY)
-        return vmb_fail(error, VMB_USAGE,
+        return vmb_fail(error, plan->program->features & RMA_CONTENDS ? VMB_WRONG_RANKS : VMB_USAGE,
                         "'--empty-ranks' needs a rank that is no target, and under '-s %s' both "
                         "ranks of this program are",
                         sync_keywords[sync]);

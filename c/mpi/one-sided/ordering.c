@@ -272,6 +272,7 @@ static void check_reads(const struct sequence *sequence)
     const struct rma_instance *rma = sequence->rma;
     const struct vmb_pattern poison = poison_of(sequence);
     const struct sequence_data data = data_of(sequence, rma->transfer.target);
+    const enum vmb_outcome earlier = rma->context->verdict->outcome;
     if (access_of(sequence, 2) == READ)
         check_two_reads(rma, data.old, data.written);
     else if (access_of(sequence, 1) == READ)
@@ -280,6 +281,7 @@ static void check_reads(const struct sequence *sequence)
     else if (access_of(sequence, 0) == READ)
         check_message(sequence, buffer_of(rma, RMA_FETCHED, 0), data.old, data.old, poison,
                       "data fetched by a read before a write (war)");
+    rma_note_fetched(rma->context->verdict, earlier);
 }
 
 static void verify(void *self)

@@ -182,6 +182,7 @@ static void verify_thread(const struct rma_instance *rma, int thread, bool has_i
     struct vmb_verdict *verdict = rma->context->verdict;
     const enum vmb_outcome earlier = verdict->outcome;
     check((struct content){rma, &transfer->fetched, thread, fetched, &poison, "fetched data"});
+    rma_note_fetched(verdict, earlier);
     check((struct content){rma, &transfer->sent, thread, has_inputs ? &contents.sent : NULL,
                            .what = "origin buffer"});
     check((struct content){rma, &transfer->compare, thread, has_inputs ? &contents.compare : NULL,
@@ -209,10 +210,13 @@ void rma_verify_request(const struct rma_instance *rma, uint64_t slot, bool over
     const struct vmb_pattern poison = vmb_poison_for(contents.before);
     if (overwrites_inputs)
         overwrite(rma, &transfer->sent, slot, &contents.sent);
-    if (transfer->fetched.data && contents.is_fetch_known)
-        vmb_check_message(rma_region_of(rma, &transfer->fetched, slot), &transfer->at_origin,
-                          &contents.fetched, &poison, "fetched data after MPI_Wait",
-                          rma->context->verdict);
+    if (!transfer->fetched.data || !contents.is_fetch_known)
+        return;
+    struct vmb_verdict *verdict = rma->context->verdict;
+    const enum vmb_outcome earlier = verdict->outcome;
+    vmb_check_message(rma_region_of(rma, &transfer->fetched, slot), &transfer->at_origin,
+                      &contents.fetched, &poison, "fetched data after MPI_Wait", verdict);
+    rma_note_fetched(verdict, earlier);
 }
 
 void rma_verify_target(const struct rma_instance *rma)

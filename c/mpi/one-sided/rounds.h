@@ -21,3 +21,9 @@ void rma_verify(const struct rma_instance *rma);
 void rma_blame(const struct rma_instance *rma, enum vmb_outcome earlier, const char *call);
 /* Adds the calls of this round whose every effect those checks compare. */
 void rma_count_checked_calls(const struct rma_instance *rma);
+
+/* After checks of fetched data. `earlier` is the outcome before them. */
+static inline void rma_note_fetched(struct vmb_verdict *verdict, enum vmb_outcome earlier)
+{
+    verdict->mismatch.is_fetched |= verdict->outcome > earlier && verdict->outcome >= VMB_WARNING;
+}

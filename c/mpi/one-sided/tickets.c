@@ -112,6 +112,7 @@ static void judge_tickets(const struct tickets *set, uint64_t first, uint64_t co
             break;
         if (threads > 1)
             vmb_mismatch_add(mismatch, ", thread %d", origin % threads);
+        mismatch->is_fetched = true;
         mismatch->round = set->contents.before.round.number;
         mismatch->index = (int64_t)(first + i % count);
         mismatch->wrong_elements = 1;

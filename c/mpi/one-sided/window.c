@@ -20,7 +20,7 @@ static void check_room(const struct rma_instance *rma)
     const uint64_t size = rma->geometry.size;
     const char *shortage = size < VMB_RESERVE_BYTES ? NULL : vmb_memory_short_of(size, false);
     if (shortage)
-        vmb_fail(rma->context->error, VMB_RUNTIME,
+        vmb_fail(rma->context->error, VMB_OUT_OF_MEMORY,
                  "out of memory %s for the window of size %" PRIu64, shortage,
                  rma->context->item->size);
 }
@@ -46,12 +46,12 @@ static void check_sharing(const struct vmb_context *context)
     PMPI_Comm_split_type(context->comm->harness, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     PMPI_Comm_size(node, &ranks);
     if (ranks < context->comm->ranks)
-        vmb_fail(context->error, VMB_UNSUPPORTED,
+        vmb_fail(context->error, VMB_SEVERAL_NODES,
                  "-w shared needs all %d ranks on one node, but this library shares memory among "
                  "only %d",
                  context->comm->ranks, ranks);
     else if (!has_shared_windows(context->comm, node))
-        vmb_fail(context->error, VMB_UNSUPPORTED,
+        vmb_fail(context->error, VMB_NO_SHARED_WINDOWS,
                  "-w shared: this library refuses even a shared window of 1 byte; Open MPI needs "
                  "sm in OMPI_MCA_osc");
     PMPI_Comm_free(&node);
@@ -79,7 +79,7 @@ static void map_sparse_memory(struct rma_instance *rma)
     unsigned char *pages = mmap(NULL, sparse_bytes(rma), PROT_READ | PROT_WRITE,
                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED)
-        vmb_fail(rma->context->error, VMB_RUNTIME,
+        vmb_fail(rma->context->error, vmb_code_of_errno(errno),
                  "--target-disp: cannot reserve addresses for a window of %s: %s",
                  vmb_readable_size(size).chars, strerror(errno));
     else
@@ -104,7 +104,7 @@ static bool provide_memory(struct rma_instance *rma)
         map_sparse_memory(rma);
     else
         take_buffer(rma);
-    return vmb_comm_first_rank(rma->context->comm, rma->context->error->status != VMB_OK) < 0;
+    return vmb_comm_first_rank(rma->context->comm, rma->context->error->code != VMB_OK) < 0;
 }
 
 static void allocate_window(struct rma_instance *rma, MPI_Info info)
@@ -188,7 +188,7 @@ static void create_window(struct rma_instance *rma, MPI_Info info)
     MPI_Win_create(rma->window_memory.mpi, (MPI_Aint)rma->geometry.size, (int)rma->geometry.unit,
                    info, context->comm->tested, &transfer->window);
     if (rma_is_passive(transfer->sync) && refuses_locks_on(context->comm, transfer->window))
-        vmb_fail(context->error, VMB_UNSUPPORTED,
+        vmb_fail(context->error, VMB_RESTRICTED_LOCKS,
                  "this library grants locks only on memory from MPI_Alloc_mem, as the standard "
                  "allows; use -w allocate, -w dynamic, -s fence or -s pscw");
     vmb_catch_window_errors(transfer->window);

@@ -28,7 +28,7 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
     struct vmb_case_list *cases = &plan->cases;
     size_t kept = 0;
 #ifndef HAVE_MPI_PSEND_INIT
-    vmb_fail(error, VMB_UNSUPPORTED,
+    vmb_fail(error, VMB_NO_PARTITIONED,
              "this build has no partitioned calls: MPI_Psend_init is missing");
 #endif
     for (size_t i = 0; i < cases->count; i++) {
@@ -47,7 +47,7 @@ static bool plan_cases(void *self, struct vmb_plan *plan, struct vmb_error *erro
         vmb_fail(error, VMB_USAGE,
                  "-q (--partitions): '%" PRIu64 "' is more than the elements of any size; raise -m",
                  settings->partitions);
-    return error->status == VMB_OK;
+    return error->code == VMB_OK;
 }
 
 static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *error)
@@ -56,7 +56,7 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
     if (settings->peers == 0)
         settings->peers = (uint64_t)ranks - 1;
     if (settings->peers >= (uint64_t)ranks)
-        return vmb_fail(error, VMB_USAGE, "--peers: '%" PRIu64 "', but %d ranks leave %d",
+        return vmb_fail(error, VMB_WRONG_RANKS, "--peers: '%" PRIu64 "', but %d ranks leave %d",
                         settings->peers, ranks, ranks - 1);
     if (settings->peers * settings->partitions > INT_MAX)
         return vmb_fail(error, VMB_USAGE, "'--peers' times '-q' (--partitions) is more than %d",
@@ -64,6 +64,13 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
     for (size_t i = 0; i < plan->cases.count; i++)
         vmb_case_set(&plan->cases.item[i], &peers_dimension, settings->peers);
     return true;
+}
+
+static const struct vmb_skip *skip(const void *self, const struct vmb_context *context)
+{
+    const struct partitioned_settings *settings = self;
+    return vmb_message_skip(&context->settings->derived,
+                            context->item->count / settings->partitions);
 }
 
 static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)
@@ -88,6 +95,7 @@ static const struct vmb_family family = {
     .sides = VMB_HALVES,
     .plan = plan_cases,
     .fit = fit,
+    .skip = skip,
     .needs = partitioned_needs,
     .create = partitioned_create,
     .print_heading = print_heading,

@@ -24,20 +24,18 @@ struct vmb_needs partitioned_needs(const void *self, const struct vmb_context *c
         .buffers = {[OUT] = {size, .copies = peers}, [IN] = {size, peers, .is_received = true}}};
 }
 
-/* Returns NULL, or why the case is skipped. */
-static const char *open_side(const struct partitioned_instance *exchange,
-                             struct partitioned_side *side, enum vmb_direction direction)
+static void open_side(const struct partitioned_instance *exchange, struct partitioned_side *side,
+                      enum vmb_direction direction)
 {
     const struct vmb_context *context = exchange->context;
     const uint64_t partitions = (uint64_t)exchange->partitions;
-    const char *skipped = vmb_message_open(&side->partition, &context->settings->derived,
-                                           context->item->type, context->item->count / partitions,
-                                           (struct vmb_party){context->comm->rank, direction});
+    vmb_message_open(&side->partition, &context->settings->derived, context->item->type,
+                     context->item->count / partitions,
+                     (struct vmb_party){context->comm->rank, direction});
     side->buffer = context->buffers[direction == VMB_SENDING ? OUT : IN];
     side->request = vmb_allocate((size_t)exchange->peers, sizeof *side->request);
     for (int i = 0; i < exchange->peers; i++)
         vmb_buffer_use(&side->buffer[i], partitions * side->partition.span);
-    return skipped;
 }
 
 static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
@@ -87,13 +85,11 @@ void partitioned_create(void *self, const struct vmb_context *context,
                                               .peers = peers_of(settings, context->comm->rank)};
     *instance = (struct vmb_instance){.self = exchange,
                                       .timing_ranks = 1,
-                                      .skipped = open_side(exchange, &exchange->out, VMB_SENDING),
                                       .release = partitioned_free_requests,
                                       .take = partitioned_create_requests,
                                       .report = report,
                                       .destroy = destroy};
-    if (instance->skipped)
-        return;
+    open_side(exchange, &exchange->out, VMB_SENDING);
     open_side(exchange, &exchange->in, VMB_RECEIVING);
     exchange->order = vmb_allocate((size_t)partitioned_total(exchange), sizeof *exchange->order);
     partitioned_choose_passes(instance, context->settings->check.enabled);

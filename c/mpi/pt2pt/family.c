@@ -139,7 +139,7 @@ bool pt2pt_fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *e
     for (size_t i = 0; i < plan->cases.count; i++)
         vmb_case_set(&plan->cases.item[i], &pt2pt_pairs_dimension, settings->pairs);
     return settings->pairs <= (uint64_t)most ||
-           vmb_fail(error, VMB_USAGE, "-p (--num-pairs): '%" PRIu64 "', but %d ranks make %d",
+           vmb_fail(error, VMB_WRONG_RANKS, "-p (--num-pairs): '%" PRIu64 "', but %d ranks make %d",
                     settings->pairs, ranks, most);
 }
 

@@ -151,29 +151,24 @@ static void destroy(void *self)
     vmb_message_close(&pair->in.message);
 }
 
-/* Returns NULL, or why the case is skipped. */
-static const char *open_message(const struct vmb_context *context, struct vmb_message *message,
-                                enum vmb_direction direction)
+static void open_message(const struct vmb_context *context, struct vmb_message *message,
+                         enum vmb_direction direction)
 {
-    return vmb_message_open(message, &context->settings->derived, context->item->type,
-                            context->item->count,
-                            (struct vmb_party){context->comm->rank, direction});
+    vmb_message_open(message, &context->settings->derived, context->item->type,
+                     context->item->count, (struct vmb_party){context->comm->rank, direction});
 }
 
 void pt2pt_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
 {
     struct pt2pt_instance *pair = vmb_allocate(1, sizeof *pair);
     *pair = outline(self, context);
-    *instance =
-        (struct vmb_instance){.self = pair,
-                              .has_no_clock = !pair->leads,
-                              .skipped = open_message(context, &pair->out.message, VMB_SENDING),
-                              .release = pt2pt_free_requests,
-                              .take = pt2pt_create_requests,
-                              .report = report,
-                              .destroy = destroy};
-    if (instance->skipped)
-        return;
+    *instance = (struct vmb_instance){.self = pair,
+                                      .has_no_clock = !pair->leads,
+                                      .release = pt2pt_free_requests,
+                                      .take = pt2pt_create_requests,
+                                      .report = report,
+                                      .destroy = destroy};
+    open_message(context, &pair->out.message, VMB_SENDING);
     open_message(context, &pair->in.message, VMB_RECEIVING);
     pt2pt_choose_passes(pair, instance);
     pair->reply = vmb_allocate((size_t)pt2pt_peers(pair), 1);

@@ -29,13 +29,13 @@ static bool has_even_nodes(const struct member *all, int ranks, int per_node,
                            struct vmb_error *error)
 {
     if (per_node == ranks)
-        return vmb_fail(error, VMB_UNSUPPORTED, "needs at least 2 nodes, and all ranks are on '%s'",
+        return vmb_fail(error, VMB_ONE_NODE, "needs at least 2 nodes, and all ranks are on '%s'",
                         all->node);
     for (const struct member *first = all; first < all + ranks; first += per_node) {
         const int here = ranks_on_node(first, all + ranks);
         if (here != per_node)
             return vmb_fail(
-                error, VMB_UNSUPPORTED,
+                error, VMB_UNEVEN_NODES,
                 "needs the same number of ranks on every node, but '%s' has %d and '%s' has %d",
                 all->node, per_node, first->node, here);
     }

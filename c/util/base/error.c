@@ -5,15 +5,15 @@
 #include <string.h>
 #include <unistd.h>
 
-bool vmb_fail(struct vmb_error *error, enum vmb_status status, const char *format, ...)
+bool vmb_fail(struct vmb_error *error, enum vmb_code code, const char *format, ...)
 {
-    if (error->status != VMB_OK)
+    if (error->code != VMB_OK)
         return false;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    error->status = status;
+    error->code = code;
     return false;
 }
 

@@ -50,7 +50,7 @@ FILE *vmb_create_file(const char *path, struct vmb_error *error)
     }
     FILE *file = fopen(path, "w");
     if (!file)
-        vmb_fail(error, VMB_RUNTIME, "cannot write '%s': %s", path, strerror(errno));
+        vmb_fail(error, vmb_code_of_errno(errno), "cannot write '%s': %s", path, strerror(errno));
     return file;
 }
 

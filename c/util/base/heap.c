@@ -9,7 +9,7 @@ static void *or_exit(void *items, size_t count, size_t item_size)
     if (items)
         return items;
     vmb_diagnose("vmb", "out of memory: cannot allocate %zu items of %zu bytes", count, item_size);
-    quick_exit(VMB_RUNTIME);
+    quick_exit(vmb_status_of(VMB_OUT_OF_MEMORY));
 }
 
 void *vmb_allocate(size_t count, size_t item_size)

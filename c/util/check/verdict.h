@@ -23,6 +23,7 @@ struct vmb_mismatch {
     struct vmb_element_text expected, observed;
     int64_t index;           /* of the first wrong element */
     uint64_t wrong_elements; /* in that call */
+    bool is_fetched;         /* the wrong data is what a one-sided call fetched */
 };
 
 /* Starts zeroed. */

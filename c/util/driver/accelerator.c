@@ -18,8 +18,9 @@ static bool read_accelerator(const char *text, void *field, struct vmb_error *er
     else if (gpu && strcmp(kinds[kind], "managed") == 0)
         *chosen = gpu->managed_on_device;
     else
-        return vmb_fail(error, VMB_UNSUPPORTED, "'%s' is not built into this VMB, which has %s%s",
-                        text, gpu ? gpu->name : "no GPU support",
+        return vmb_fail(error, VMB_NO_ACCELERATOR,
+                        "'%s' is not built into this VMB, which has %s%s", text,
+                        gpu ? gpu->name : "no GPU support",
                         gpu ? " and managed" : " (see --enable-cuda and --enable-rocm)");
     return true;
 }
@@ -110,7 +111,7 @@ bool vmb_accelerator_choose(struct vmb_accelerator *accelerator, enum vmb_sides 
     if (accelerator->check_on == VMB_CHECK_ANYWHERE)
         accelerator->check_on = gpu->device->start_fill ? VMB_CHECK_ON_DEVICE : VMB_CHECK_ON_HOST;
     if (accelerator->check_on == VMB_CHECK_ON_DEVICE && !gpu->device->start_fill)
-        return vmb_fail(error, VMB_UNSUPPORTED,
+        return vmb_fail(error, VMB_NO_KERNELS,
                         "--check-on device needs kernels, which --enable-%s=basic left out",
                         gpu->name);
     accelerator->needs_device = true;
@@ -131,7 +132,7 @@ bool vmb_accelerator_take_device(struct vmb_accelerator *accelerator, struct vmb
 bool vmb_accelerator_has_device(const struct vmb_accelerator *accelerator, struct vmb_error *error)
 {
     const struct vmb_error *failure = &accelerator->device_error;
-    return failure->status == VMB_OK || vmb_fail(error, failure->status, "%s", failure->message);
+    return failure->code == VMB_OK || vmb_fail(error, failure->code, "%s", failure->message);
 }
 
 static bool check_mpi_support(const char *program, bool speaks, struct vmb_error *error)
@@ -139,7 +140,7 @@ static bool check_mpi_support(const char *program, bool speaks, struct vmb_error
     const struct vmb_gpu *gpu = vmb_gpu();
     const enum vmb_gpu_support support = vmb_mpi_gpu_support();
     if (support == VMB_SUPPORT_NO)
-        return vmb_fail(error, VMB_UNSUPPORTED,
+        return vmb_fail(error, VMB_NOT_GPU_AWARE,
                         "this MPI library reports no support for %s memory. Use --staging host, "
                         "or turn its support on (%s), or override with --assume-gpu-aware",
                         gpu->name, vmb_mpi_gpu_switch(gpu));

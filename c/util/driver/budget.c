@@ -132,7 +132,7 @@ static bool check_memory(const struct vmb_task *task, const struct vmb_context *
     if (!fits) {
         const uint64_t fitting = largest_fitting(&budget, largest);
         if (shortage.exists)
-            vmb_fail(context->error, VMB_RUNTIME,
+            vmb_fail(context->error, VMB_OUT_OF_MEMORY,
                      "size %" PRIu64 " needs %s of memory %s, where %s is available; the largest "
                      "size that fits is %" PRIu64 " (%s)",
                      largest.size, vmb_readable_size(shortage.needed).chars, shortage.where,

@@ -43,7 +43,7 @@ static bool pack_line(void *context, char *line, uint64_t number)
     for (size_t i = 0; i < words.we_wordc; i++)
         vmb_text_add(&reader->packed, "%s%c", words.we_wordv[i], '\0');
     wordfree(&words);
-    return reader->error->status == VMB_OK;
+    return reader->error->code == VMB_OK;
 }
 
 static void unpack(const char *at, size_t length, const struct vmb_program *const *catalogue,
@@ -70,7 +70,7 @@ bool vmb_read_commands(struct vmb_command_list *list, const char *path,
         !reader.packed.chars)
         vmb_fail(error, VMB_USAGE, "'%s' holds no command", path);
     struct vmb_text packed = reader.packed;
-    const bool is_read = comm ? vmb_agree(comm, error) : error->status == VMB_OK;
+    const bool is_read = comm ? vmb_agree(comm, error) : error->code == VMB_OK;
     if (is_read && comm) {
         packed.length = (size_t)vmb_comm_max(comm, (int64_t)packed.length);
         packed.chars = vmb_reallocate(packed.chars, packed.length, 1);

@@ -9,7 +9,7 @@
 void vmb_launch_start(struct vmb_job *job, struct vmb_task *task, long command)
 {
     const struct vmb_settings *settings = &task->plan.settings;
-    if (task->error.status == VMB_OK)
+    if (task->error.code == VMB_OK)
         vmb_accelerator_take_device(&task->plan.accelerator, &task->error);
     vmb_activity_rank(vmb_launcher_rank());
     vmb_activity_command(task->plan.program->name, command, settings->timeout, settings->events);
@@ -31,7 +31,7 @@ int vmb_launch_finish(struct vmb_job *job, struct vmb_task *task)
         vmb_job_finish(job);
         vmb_tell("finalized");
     }
-    return (int)task->error.status;
+    return vmb_status_of(task->error.code);
 }
 
 int vmb_run_program(const struct vmb_program *program, int argc, char **argv)

@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "measure/members.h"
+#include "mpi/message.h"
 
 #include <stdlib.h>
 
@@ -16,22 +17,32 @@ struct vmb_copies vmb_copies_of(const struct vmb_plan *plan)
         .in_flight = copied & VMB_HAS_IN_FLIGHT ? (int)vmb_max(uses->in_flight, 1) : 1};
 }
 
+const struct vmb_skip *vmb_skip_of(const struct vmb_task *task, const struct vmb_context *context)
+{
+    const struct vmb_family *family = context->program->family;
+    return family->skip ? family->skip(task->family, context)
+                        : vmb_message_skip(&context->settings->derived, context->item->count);
+}
+
 /* Groups differ in size, so one may have to skip what another could run. */
-static bool agree_to_skip(const struct vmb_groups *groups, const char *own_reason,
+static bool agree_to_skip(const struct vmb_groups *groups, const struct vmb_skip *own,
                           struct vmb_skip *skip)
 {
-    snprintf(skip->reason, sizeof skip->reason, "%s", own_reason ? own_reason : "");
+    *skip = own ? *own : (struct vmb_skip){0};
     const int first =
-        groups->sizes.count > 1 ? vmb_comm_first_rank(&groups->everyone, own_reason != NULL) : -1;
+        groups->sizes.count > 1 ? vmb_comm_first_rank(&groups->everyone, own != NULL) : -1;
     if (first >= 0)
         vmb_comm_broadcast(&groups->everyone, skip, sizeof *skip, first);
-    return skip->reason[0] != '\0';
+    return skip->code != VMB_OK;
 }
 
 struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_context *context,
                                  struct vmb_buffer_set *buffers, struct vmb_timing *timings,
                                  struct vmb_result *result)
 {
+    struct vmb_skip skip;
+    if (agree_to_skip(context->groups, vmb_skip_of(task, context), &skip))
+        return skip;
     const struct vmb_family *family = context->program->family;
     const struct vmb_uses *uses = &context->settings->uses;
     const struct vmb_copies copies = vmb_copies_of(&task->plan);
@@ -60,7 +71,6 @@ struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_c
             contexts[i].buffers[kind] = vmb_buffers_of(buffers, kind, (uint64_t)i);
         family->create(task->family, &contexts[i], &instances[i]);
     }
-    struct vmb_skip skip = {0};
     if (vmb_agree(&context->groups->everyone, context->error) &&
         !agree_to_skip(context->groups, instances->skipped, &skip)) {
         do {

@@ -211,7 +211,7 @@ bool vmb_task_plan(struct vmb_task *task)
     plan->accelerator.first_group =
         settings->uses.comm.kind == VMB_COMM_INTER ? settings->uses.comm.number : 0;
     plan->accelerator.is_device_only = plan->program->features & VMB_NEEDS_DEVICE;
-    return error->status == VMB_OK && allows_comm(plan, error) &&
+    return error->code == VMB_OK && allows_comm(plan, error) &&
            vmb_accelerator_choose(&plan->accelerator, family->sides, &plan->command.words, error) &&
            list_cases(plan, error) && (!family->plan || family->plan(task->family, plan, error)) &&
            complete_cases(plan, error);
@@ -221,7 +221,7 @@ static bool fit_group(struct vmb_task *task, int ranks, struct vmb_error *error)
 {
     const struct vmb_program *program = task->plan.program;
     if (ranks < program->fewest_ranks || (program->most_ranks && ranks > program->most_ranks))
-        return vmb_fail(error, VMB_USAGE, "needs %s %d ranks, and was started on %d",
+        return vmb_fail(error, VMB_WRONG_RANKS, "needs %s %d ranks, and was started on %d",
                         program->most_ranks ? "exactly" : "at least", program->fewest_ranks, ranks);
     return !program->family->fit || program->family->fit(task->family, &task->plan, ranks, error);
 }
@@ -230,14 +230,14 @@ bool vmb_task_fit(struct vmb_task *task, struct vmb_group_sizes sizes)
 {
     const struct vmb_comm_choice *comm = &task->plan.settings.uses.comm;
     struct vmb_error cause = {0};
-    if (task->error.status != VMB_OK)
+    if (task->error.code != VMB_OK)
         return false;
     if (fit_group(task, sizes.smallest, &cause) &&
         (sizes.largest == sizes.smallest || fit_group(task, sizes.largest, &cause)))
         return true;
     if (comm->kind == VMB_COMM_WORLD || comm->kind == VMB_COMM_INTER)
-        return vmb_fail(&task->error, cause.status, "%s", cause.message);
-    return vmb_fail(&task->error, cause.status, "in a group of --comm %s: %s", comm->text,
+        return vmb_fail(&task->error, cause.code, "%s", cause.message);
+    return vmb_fail(&task->error, cause.code, "in a group of --comm %s: %s", comm->text,
                     cause.message);
 }
 

@@ -90,6 +90,10 @@ struct vmb_family {
     bool (*plan)(void *self, struct vmb_plan *plan, struct vmb_error *error);
     bool (*fit)(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *error);
 
+    /* Without MPI, so the context has only the case, the settings and the numbers of ranks. NULL,
+     * or why the whole group skips the case. The default is vmb_message_skip() of its count. */
+    const struct vmb_skip *(*skip)(const void *self, const struct vmb_context *context);
+
     /* For a program with VMB_NEEDS_THREADS: how many share this rank's instance. */
     int (*count_threads)(const void *self, int rank);
     /* Collective over all groups. Takes what all cases share, besides buffers. */

@@ -100,14 +100,13 @@ void vmb_describe_task(struct vmb_task *task, int ranks)
                       vmb_task_fit(task, sizes);
     struct vmb_record record = {0};
     record_program(plan, &record);
-    vmb_record_integer(&record, "status", task->error.status);
-    vmb_record_text(&record, "message", runs ? NULL : task->error.message);
+    vmb_record_outcome(&record, &task->error);
     vmb_record_flag(&record, "session", plan->settings.session);
     vmb_record_flag(&record, "threads", vmb_needs_threads(plan));
     vmb_describe_environment(&record);
     record_cases(plan, runs ? plan->cases.count : 0, &record);
     vmb_print_record(&record);
-    task->error.status = VMB_OK; /* the refusal was the answer */
+    task->error.code = VMB_OK; /* the refusal was the answer */
 }
 
 static void print_help(const struct vmb_plan *plan)
@@ -124,10 +123,10 @@ bool vmb_answer_query(struct vmb_task *task, bool speaks)
 {
     const struct vmb_plan *plan = &task->plan;
     const struct vmb_settings *settings = &plan->settings;
-    const bool is_read = task->error.status == VMB_OK;
+    const bool is_read = task->error.code == VMB_OK;
     if (settings->describe) {
         if (!speaks)
-            task->error.status = VMB_OK;
+            task->error.code = VMB_OK;
         else
             vmb_describe_task(task, settings->describe);
     } else if (!is_read || !(settings->help || settings->version || settings->list_cases)) {
@@ -139,7 +138,7 @@ bool vmb_answer_query(struct vmb_task *task, bool speaks)
         for (size_t i = 0; speaks && i < plan->cases.count; i++)
             vmb_case_print(&plan->cases.item[i]);
     }
-    if (!vmb_flush_stdout(&task->error) || task->error.status != VMB_OK)
+    if (!vmb_flush_stdout(&task->error) || task->error.code != VMB_OK)
         vmb_diagnose(plan->program->name, "%s", task->error.message);
     return true;
 }

@@ -75,7 +75,8 @@ void vmb_print_row(const struct vmb_task *task, const struct vmb_context *contex
 }
 
 void vmb_write_result(const struct vmb_plan *plan, const struct vmb_context *context,
-                      const char *skipped, struct vmb_result *result, struct vmb_output *output)
+                      const struct vmb_skip *skipped, struct vmb_result *result,
+                      struct vmb_output *output)
 {
     const struct vmb_verdict *verdict = context->verdict;
     struct vmb_record record = {0};
@@ -85,10 +86,12 @@ void vmb_write_result(const struct vmb_plan *plan, const struct vmb_context *con
         vmb_record_text(&record, "counterpart", plan->program->counterpart);
     vmb_record_integer(&record, "ranks", context->groups->world->ranks);
     vmb_accelerator_record(&plan->accelerator, &record);
-    if (skipped)
-        vmb_record_text(&record, "reason", skipped);
-    else
+    if (skipped) {
+        vmb_record_text(&record, "reason", skipped->reason);
+        vmb_record_text(&record, "code", vmb_code_name(skipped->code));
+    } else {
         vmb_record_figures(result, &plan->settings, &record);
+    }
     vmb_record_text(&record, "validation",
                     vmb_outcome_name(skipped ? VMB_SKIPPED : verdict->outcome));
     vmb_record_integer(&record, "checked_calls", (int64_t)verdict->checked_calls);

@@ -29,8 +29,8 @@ static const struct vmb_family runner_family = {.options = runner_options,
 static const struct vmb_program runner = {
     .name = "vmb_runner", .title = "VMB Runner", .family = &runner_family};
 
-static enum vmb_status run_command(const struct vmb_listed_command *command, long number,
-                                   const struct vmb_job *job, const struct vmb_settings *launch)
+static enum vmb_code run_command(const struct vmb_listed_command *command, long number,
+                                 const struct vmb_job *job, const struct vmb_settings *launch)
 {
     struct vmb_task task;
     const struct vmb_settings *settings = &task.plan.settings;
@@ -49,7 +49,7 @@ static enum vmb_status run_command(const struct vmb_listed_command *command, lon
         vmb_sweep(&task, job);
     }
     vmb_task_free(&task);
-    return task.error.status;
+    return task.error.code;
 }
 
 /* Reading a command notes its input files, which no earlier command may then replace. */
@@ -101,7 +101,7 @@ static bool answer_runner_query(struct vmb_task *task, const struct vmb_program 
 {
     const struct runner_settings *own = task->family;
     const struct vmb_settings *settings = &task->plan.settings;
-    if (task->error.status != VMB_OK ||
+    if (task->error.code != VMB_OK ||
         !(settings->help || settings->version || settings->describe || own->lists_variables))
         return false;
     if (vmb_launcher_rank() != 0)
@@ -114,7 +114,7 @@ static bool answer_runner_query(struct vmb_task *task, const struct vmb_program 
         describe_variables();
     else
         describe_commands(catalogue, own->path, settings->describe, &task->error);
-    if (!vmb_flush_stdout(&task->error) || task->error.status != VMB_OK)
+    if (!vmb_flush_stdout(&task->error) || task->error.code != VMB_OK)
         vmb_diagnose(runner.name, "%s", task->error.message);
     return true;
 }
@@ -147,9 +147,10 @@ int vmb_run_commands(const struct vmb_program *const *catalogue, int argc, char 
     if (job.world.rank == 0)
         note_inputs(&commands);
     for (size_t i = 0; i < commands.count; i++) {
-        const enum vmb_status status = run_command(&commands.command[i], (long)i, &job, settings);
-        if (status != VMB_OK && (task.error.status == VMB_OK || status < task.error.status))
-            task.error.status = status;
+        const enum vmb_code code = run_command(&commands.command[i], (long)i, &job, settings);
+        if (code != VMB_OK &&
+            (task.error.code == VMB_OK || vmb_status_of(code) < vmb_status_of(task.error.code)))
+            task.error.code = code;
     }
     vmb_command_list_free(&commands);
     vmb_activity_command(runner.name, VMB_NO_NUMBER, settings->timeout, settings->events);

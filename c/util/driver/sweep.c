@@ -92,7 +92,7 @@ static void open_threads(struct sweep *sweep)
         has_own ? context->program->family->count_threads(sweep->task->family, context->comm->rank)
                 : (int)context->settings->uses.threads;
     if (count > 0 && !sweep->job->has_threads)
-        vmb_fail(context->error, VMB_UNSUPPORTED,
+        vmb_fail(context->error, VMB_NO_THREADS,
                  "%s needs MPI_THREAD_MULTIPLE, which this MPI does not provide",
                  has_own ? "this program" : "--threads");
     else if ((count > 1 || has_own) && sweep->groups.is_active)
@@ -102,8 +102,8 @@ static void open_threads(struct sweep *sweep)
     struct vmb_error *errors = vmb_allocate((size_t)count, sizeof *errors);
     vmb_threads_run(context->threads, enter_device, errors);
     for (int i = 0; i < count; i++) {
-        if (errors[i].status != VMB_OK)
-            vmb_fail(context->error, errors[i].status, "%s", errors[i].message);
+        if (errors[i].code != VMB_OK)
+            vmb_fail(context->error, errors[i].code, "%s", errors[i].message);
     }
     free(errors);
 }
@@ -163,12 +163,12 @@ static void open_output(struct sweep *sweep)
 
 static void print_warnings(const struct vmb_plan *plan)
 {
-    if (plan->warning.status != VMB_OK)
+    if (plan->warning.code != VMB_OK)
         vmb_diagnose(plan->program->name, "warning: %s", plan->warning.message);
     if (plan->settings.check.ignored)
         vmb_diagnose(plan->program->name, "warning: '%s' after -c is ignored, as OMB ignores it",
                      plan->settings.check.ignored);
-    if (plan->command.ignored.status != VMB_OK)
+    if (plan->command.ignored.code != VMB_OK)
         vmb_diagnose(plan->program->name, "warning: ignored: %s", plan->command.ignored.message);
 }
 
@@ -212,7 +212,7 @@ static void judge(struct sweep *sweep, const struct vmb_context *context)
 static void excuse_wrong_data(const struct sweep *sweep, const struct vmb_context *context)
 {
     if (sweep->excuse.covers_wrong_data && context->verdict->outcome == VMB_FAILED)
-        vmb_fail(context->error, VMB_UNSUPPORTED, "wrong data in %s%s: %s", sweep->task->plan.call,
+        vmb_fail(context->error, VMB_GPU_EXCEPTED, "wrong data in %s%s: %s", sweep->task->plan.call,
                  vmb_activity()->case_text, sweep->excuse.reason);
 }
 
@@ -233,7 +233,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     const struct vmb_comm *everyone = &sweep->groups.everyone;
     const struct vmb_skip skip =
         vmb_measure_case(sweep->task, &context, &sweep->buffers, timings, &result);
-    const char *skipped = skip.reason[0] ? skip.reason : NULL;
+    const struct vmb_skip *skipped = skip.code != VMB_OK ? &skip : NULL;
     excuse_wrong_data(sweep, &context);
     if (agree(sweep, everyone)) {
         if (context.settings->check.enabled)
@@ -274,7 +274,7 @@ static void run_cases(struct sweep *sweep)
     if (plan->program->family->summarize)
         plan->program->family->summarize(plan, comm, sweep->own_outcomes);
     if (!sweep->last_row) {
-        vmb_fail(sweep->context.error, VMB_USAGE, "nothing was measured: %s",
+        vmb_fail(sweep->context.error, sweep->last_skip.code, "nothing was measured: %s",
                  sweep->last_skip.reason);
     } else if (sweep->failures > 0) {
         if (!goes_on && comm->rank == 0)
@@ -287,12 +287,12 @@ static void run_cases(struct sweep *sweep)
 
 static void end_output(void *output, const struct vmb_error *outcome)
 {
-    vmb_output_end(output, outcome->status, outcome->message, &(struct vmb_error){0});
+    vmb_output_end(output, *outcome, &(struct vmb_error){0});
 }
 
 void vmb_conclude(const char *program, int rank, const struct vmb_error *outcome, long results)
 {
-    if (rank == 0 && outcome->status != VMB_OK)
+    if (rank == 0 && outcome->code != VMB_OK)
         vmb_diagnose(program, "%s", outcome->message);
     vmb_tell_end(outcome, results);
 }
@@ -323,7 +323,7 @@ void vmb_sweep(struct vmb_task *task, const struct vmb_job *job)
     vmb_activity_call("gnuplot");
     vmb_graphs_close(&sweep.graphs, error);
     vmb_flush_stdout(error);
-    vmb_output_end(&sweep.output, error->status, error->message, error);
+    vmb_output_end(&sweep.output, *error, error);
     vmb_on_mpi_error(task->plan.settings.check.enabled ? VMB_INVALID : VMB_RUNTIME, NULL, NULL);
     vmb_activity_call("clean-up");
     vmb_count_file_close(&sweep.count_file);

@@ -53,9 +53,8 @@ struct vmb_copies {
 
 struct vmb_copies vmb_copies_of(const struct vmb_plan *plan);
 
-struct vmb_skip {
-    char reason[160]; /* empty if the case ran */
-};
+/* Without MPI. NULL, or why this rank's group cannot run the context's case. */
+const struct vmb_skip *vmb_skip_of(const struct vmb_task *task, const struct vmb_context *context);
 
 /* Collective. `timings` has a zeroed entry for each pass. */
 struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_context *context,
@@ -65,6 +64,7 @@ struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_c
 /* rows.c, on rank 0. `above` is the case of the row above, or NULL for the first row. */
 void vmb_print_row(const struct vmb_task *task, const struct vmb_context *context,
                    const struct vmb_case *above, struct vmb_result *result);
-/* `skipped` is NULL, or the reason. */
+/* `skipped` may be NULL. */
 void vmb_write_result(const struct vmb_plan *plan, const struct vmb_context *context,
-                      const char *skipped, struct vmb_result *result, struct vmb_output *output);
+                      const struct vmb_skip *skipped, struct vmb_result *result,
+                      struct vmb_output *output);

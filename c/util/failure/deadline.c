@@ -34,9 +34,9 @@ static void *watch(void *unused)
         seen = now;
     }
     vmb_end_if_excused(activity->timeout_text);
-    if (!vmb_arm(VMB_TIMEOUT))
+    if (!vmb_arm(vmb_status_of(VMB_TIMEOUT)))
         return unused;
-    vmb_tell_abort("hang", VMB_TIMEOUT, activity->timeout_text, NULL);
+    vmb_tell_abort((struct vmb_abort){VMB_TIMEOUT, .what = activity->timeout_text});
     vmb_clean_up(true);
     vmb_end_process(VMB_TIMEOUT);
 }

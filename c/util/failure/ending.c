@@ -35,7 +35,7 @@ static void *end_when_armed(void *unused)
 static void at_exit(void)
 {
     vmb_exit_if_armed();
-    if (ending.hook && vmb_arm(VMB_RUNTIME))
+    if (ending.hook && vmb_arm(vmb_status_of(VMB_RUNTIME)))
         vmb_clean_up(true);
 }
 
@@ -91,7 +91,7 @@ void vmb_linger(int milliseconds)
 
 /* Hydra kills the other ranks when one exits. Unless it was asked to, it reports that as the job's
  * status: Intel's always, and MPICH's at times. This is the request of the PMI-1 wire protocol. */
-static void ask_launcher_to_end(enum vmb_status status)
+static void ask_launcher_to_end(int status)
 {
     char request[] = "cmd=abort exitcode=00\n";
     char *digits = strchr(request, '0');
@@ -101,9 +101,10 @@ static void ask_launcher_to_end(enum vmb_status status)
         vmb_linger(MILLISECONDS_TO_END);
 }
 
-void vmb_end_process(enum vmb_status status)
+void vmb_end_process(enum vmb_code code)
 {
+    const int status = vmb_status_of(code);
     vmb_linger(300);
     ask_launcher_to_end(status);
-    _exit((int)status);
+    _exit(status);
 }

@@ -22,4 +22,4 @@ void vmb_clean_up(bool has_failed);
 /* Gives the launcher time to forward what was written: Hydra drops the rest when a rank ends. */
 void vmb_linger(int milliseconds);
 /* Without MPI, and so from any thread. */
-_Noreturn void vmb_end_process(enum vmb_status status);
+_Noreturn void vmb_end_process(enum vmb_code code);

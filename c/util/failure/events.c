@@ -5,7 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LONGEST_EVENT_TEXT 600 /* srun --label breaks lines at 1 KiB */
+#define LONGEST_EVENT 1000 /* srun --label breaks lines at 1 KiB */
+#define LONGEST_EVENT_TEXT 600
 
 /* Built by hand, since a signal handler may use neither stdio nor the heap. */
 struct line {
@@ -49,9 +50,13 @@ static void add_number_field(struct line *line, const char *name, long number)
 static void add_text_field(struct line *line, const char *name, const char *text)
 {
     add_name(line, name);
+    if (!text) {
+        add(line, "null");
+        return;
+    }
     add(line, "\"");
-    for (const size_t end = line->length + LONGEST_EVENT_TEXT; *text && line->length < end;
-         text++) {
+    for (const size_t end = line->length + LONGEST_EVENT_TEXT;
+         *text && line->length < end && line->length < LONGEST_EVENT; text++) {
         const char plain[] = {*text, '\0'};
         const unsigned char byte = (unsigned char)*text;
         add(line, byte == '"' || byte == '\\' ? "\\" : "");
@@ -95,7 +100,8 @@ void vmb_tell_end(const struct vmb_error *outcome, long results)
 {
     struct line event = begin_event("end");
     add_number_field(&event, "results", results);
-    add_number_field(&event, "status", outcome->status);
+    add_number_field(&event, "status", vmb_status_of(outcome->code));
+    add_text_field(&event, "code", vmb_code_name(outcome->code));
     add_text_field(&event, "message", outcome->message);
     send_event(&event, vmb_activity()->rank == 0);
 }
@@ -117,31 +123,45 @@ void vmb_tell_scratch_file(const char *path)
     send_event(&event, true);
 }
 
-struct vmb_error vmb_tell_abort(const char *kind, int status, const char *what, const char *detail)
+static const char *kind_of(enum vmb_code code)
+{
+    if (code == VMB_INVALID || code == VMB_RUNTIME)
+        return "error";
+    if (code == VMB_TIMEOUT)
+        return "hang";
+    return vmb_status_of(code) == 77 ? "unsupported" : vmb_code_name(code);
+}
+
+struct vmb_error vmb_tell_abort(struct vmb_abort cause)
 {
     const struct vmb_activity *activity = vmb_activity();
     struct line message = {0}, diagnostic = {0}, event = begin_event("abort");
     const char *const parts[] = {
-        ": ",   what, " in ", activity->call, activity->case_text, detail ? ": " : NULL,
-        detail, NULL};
+        cause.what,   " in ", activity->call, activity->case_text, cause.detail ? ": " : NULL,
+        cause.detail, NULL};
     add(&message, "rank ");
     add_number(&message, activity->rank);
+    add(&message, ": ");
+    const char *text = message.chars + message.length;
     for (const char *const *part = parts; *part; part++)
         add(&message, *part);
     add(&message, activity->place);
 
-    add_text_field(&event, "kind", kind);
+    add_text_field(&event, "kind", kind_of(cause.code));
+    add_text_field(&event, "code", vmb_code_name(cause.code));
+    add_text_field(&event, "error_class", cause.error_class);
     add_number_field(&event, "rank", activity->rank);
     add_text_field(&event, "call", activity->call);
-    add_number_field(&event, "status", status);
+    add_number_field(&event, "status", vmb_status_of(cause.code) + cause.signal);
     add_text_field(&event, "message", message.chars);
+    add_text_field(&event, "text", text);
     send_event(&event, true);
     add(&diagnostic, activity->program);
     add(&diagnostic, ": ");
     add(&diagnostic, message.chars);
     send_line(&diagnostic, STDERR_FILENO);
 
-    struct vmb_error error = {.status = (enum vmb_status)status};
+    struct vmb_error error = {.code = cause.code};
     memcpy(error.message, message.chars, sizeof error.message);
     return error;
 }

@@ -10,5 +10,12 @@ void vmb_tell_end(const struct vmb_error *outcome, long results);
 /* On the rank that has made a file which must not outlast the launch. */
 void vmb_tell_scratch_file(const char *path);
 
-/* "rank 1: WHAT in MPI_Put, size 8: DETAIL", which is also returned. `detail` may be NULL. */
-struct vmb_error vmb_tell_abort(const char *kind, int status, const char *what, const char *detail);
+struct vmb_abort {
+    enum vmb_code code;
+    const char *what;
+    const char *detail, *error_class; /* either may be NULL */
+    int signal;                       /* of a crash */
+};
+
+/* "rank 1: WHAT in MPI_Put, size 8: DETAIL", which is also returned. */
+struct vmb_error vmb_tell_abort(struct vmb_abort cause);

@@ -18,8 +18,8 @@ void vmb_forget_clean_up(void);
 /* mpi_errors.c: these end the job with MPI_Abort. The first also takes a heap that runs full. */
 void vmb_catch_mpi_errors(const struct vmb_comm *comm);
 void vmb_catch_window_errors(MPI_Win window); /* windows inherit no handler */
-/* The status that an MPI error means from now on. `last_record` may be NULL. */
+/* What an MPI error means from now on. `last_record` may be NULL. */
 typedef void vmb_last_record(void *context, const struct vmb_error *error);
-void vmb_on_mpi_error(enum vmb_status status, vmb_last_record *last_record, void *context);
+void vmb_on_mpi_error(enum vmb_code code, vmb_last_record *last_record, void *context);
 /* Ends the job as an MPI error does, for an error in another library under test. */
 _Noreturn void vmb_abort_on_error(const char *what, const char *detail);

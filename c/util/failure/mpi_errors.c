@@ -4,6 +4,7 @@
 #include "failure/events.h"
 #include "failure/handlers.h"
 #include "memory/available.h"
+#include "mpi/error_class.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,41 +13,50 @@
 /* MPI's error handlers take no argument of ours. */
 static struct {
     MPI_Comm world;
-    enum vmb_status status;
+    enum vmb_code code;
     vmb_last_record *last_record;
     void *context;
-} on_error = {.status = VMB_RUNTIME};
+} on_error = {.code = VMB_RUNTIME};
 
 /* The first abort gives the job its status, so a rank that is out of memory goes ahead of those
  * that only met the consequences. */
-static _Noreturn void abort_job(enum vmb_status status, bool is_out_of_memory)
+static _Noreturn void abort_job(enum vmb_code code)
 {
     vmb_clean_up(true);
-    vmb_linger(is_out_of_memory ? 100 : 300);
-    MPI_Abort(on_error.world, (int)status);
-    vmb_end_process(status);
+    vmb_linger(code == VMB_OUT_OF_MEMORY ? 100 : 300);
+    MPI_Abort(on_error.world, vmb_status_of(code));
+    vmb_end_process(code);
 }
 
 static void on_full_heap(void)
 {
-    vmb_arm(VMB_RUNTIME);
-    vmb_tell_abort("memory", VMB_RUNTIME, "out of memory", NULL);
-    abort_job(VMB_RUNTIME, true);
+    vmb_arm(vmb_status_of(VMB_OUT_OF_MEMORY));
+    vmb_tell_abort((struct vmb_abort){VMB_OUT_OF_MEMORY, .what = "out of memory"});
+    abort_job(VMB_OUT_OF_MEMORY);
 }
 
-static _Noreturn void tell_and_abort(const char *kind, enum vmb_status status, const char *what,
-                                     const char *detail)
+static _Noreturn void tell_and_abort(struct vmb_abort cause)
 {
-    vmb_arm(status);
-    const struct vmb_error error = vmb_tell_abort(kind, status, what, detail);
+    vmb_arm(vmb_status_of(cause.code));
+    const struct vmb_error error = vmb_tell_abort(cause);
     if (on_error.last_record)
         on_error.last_record(on_error.context, &error);
-    abort_job(status, strcmp(kind, "memory") == 0);
+    abort_job(cause.code);
 }
 
 _Noreturn void vmb_abort_on_error(const char *what, const char *detail)
 {
-    tell_and_abort("error", on_error.status, what, detail);
+    tell_and_abort((struct vmb_abort){on_error.code, what, .detail = detail});
+}
+
+static enum vmb_code code_of(int error_class, bool is_shortage)
+{
+    if (error_class == MPI_ERR_UNSUPPORTED_OPERATION)
+        return VMB_UNSUPPORTED_OPERATION;
+    if (vmb_activity()->allows_refusal &&
+        (error_class == MPI_ERR_OP || error_class == MPI_ERR_TYPE))
+        return VMB_UNSUPPORTED_PAIR;
+    return is_shortage ? VMB_OUT_OF_MEMORY : on_error.code;
 }
 
 static void on_mpi_error(int code)
@@ -71,14 +81,11 @@ static void on_mpi_error(int code)
     const char *excuse = shortage ? NULL : activity->excuse;
     if (excuse)
         snprintf(what, sizeof what, "MPI error (%s)", text);
-    const bool is_refusal =
-        error_class == MPI_ERR_UNSUPPORTED_OPERATION ||
-        (activity->allows_refusal && (error_class == MPI_ERR_OP || error_class == MPI_ERR_TYPE));
-    if (excuse || is_refusal)
-        tell_and_abort("unsupported", VMB_UNSUPPORTED, what, excuse ? excuse : text);
-    if (shortage)
-        tell_and_abort("memory", VMB_RUNTIME, what, text);
-    vmb_abort_on_error(what, text);
+    tell_and_abort((struct vmb_abort){.code = excuse ? VMB_GPU_EXCEPTED
+                                                     : code_of(error_class, shortage != NULL),
+                                      .what = what,
+                                      .detail = excuse ? excuse : text,
+                                      .error_class = vmb_error_class_name(error_class)});
 }
 
 static void on_comm_error(MPI_Comm *comm, int *code, ...)
@@ -114,9 +121,9 @@ void vmb_catch_window_errors(MPI_Win window)
     MPI_Errhandler_free(&handler);
 }
 
-void vmb_on_mpi_error(enum vmb_status status, vmb_last_record *last_record, void *context)
+void vmb_on_mpi_error(enum vmb_code code, vmb_last_record *last_record, void *context)
 {
-    on_error.status = status;
+    on_error.code = code;
     on_error.last_record = last_record;
     on_error.context = context;
 }

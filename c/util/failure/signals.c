@@ -5,7 +5,8 @@
 
 #include <signal.h>
 
-#define STATUS_OF_SIGNAL(number) (128 + (number)) /* as shells and launchers report it */
+#define STATUS_OF_SIGNAL(number)                                                                   \
+    (vmb_status_of(VMB_CRASH) + (number)) /* as shells and launchers report it */
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
@@ -25,11 +26,11 @@ static void restore(const int *numbers, const struct sigaction *actions, size_t 
 void vmb_end_if_excused(const char *what)
 {
     const char *excuse = vmb_activity()->excuse;
-    if (!excuse || !vmb_arm(VMB_UNSUPPORTED))
+    if (!excuse || !vmb_arm(vmb_status_of(VMB_GPU_EXCEPTED)))
         return;
-    vmb_tell_abort("unsupported", VMB_UNSUPPORTED, what, excuse);
+    vmb_tell_abort((struct vmb_abort){VMB_GPU_EXCEPTED, what, .detail = excuse});
     vmb_clean_up(true);
-    vmb_end_process(VMB_UNSUPPORTED);
+    vmb_end_process(VMB_GPU_EXCEPTED);
 }
 
 /* The library's own handler comes next, and can wait forever on a damaged heap's lock. */
@@ -39,7 +40,7 @@ static void on_crash(int number, siginfo_t *info, void *context)
     vmb_end_if_excused("crashed");
     if (!vmb_arm(STATUS_OF_SIGNAL(number)))
         vmb_exit_if_armed(); /* a crash on the way out must not replace the first cause */
-    vmb_tell_abort("crash", STATUS_OF_SIGNAL(number), "crashed", NULL);
+    vmb_tell_abort((struct vmb_abort){VMB_CRASH, "crashed", .signal = number});
     vmb_clean_up(true);
     restore(crash_signals, previous.crash, VMB_LENGTH(crash_signals));
     if (info->si_code <= 0) /* sent, not a fault that will come again by itself */

@@ -27,8 +27,8 @@ bool vmb_local_rank(uint64_t *rank, bool *is_known, struct vmb_error *error)
         char *number = vmb_trimmed(value, strlen(value));
         *is_known = *number != '\0';
         if (*is_known && !vmb_parse_number(number, 0, INT32_MAX, rank, &cause))
-            vmb_fail(error, cause.status, "%s: %s", variables[i], cause.message);
+            vmb_fail(error, cause.code, "%s: %s", variables[i], cause.message);
         free(number);
     }
-    return cause.status == VMB_OK;
+    return cause.code == VMB_OK;
 }

@@ -44,9 +44,9 @@ static bool finish(struct vmb_error *error)
 static void *allocated(void *memory, uint64_t bytes, const char *kind,
                        const struct vmb_error *cause, struct vmb_error *error)
 {
-    if (cause->status == VMB_OK)
+    if (cause->code == VMB_OK)
         return memory;
-    vmb_fail(error, cause->status, "cannot allocate %s of %s memory: %s",
+    vmb_fail(error, VMB_OUT_OF_MEMORY, "cannot allocate %s of %s memory: %s",
              vmb_readable_size(bytes).chars, kind, cause->message);
     return NULL;
 }
@@ -184,8 +184,8 @@ static bool open_device(uint64_t local_rank, struct vmb_device *device, struct v
     if (device->count > 0) /* an earlier command of the launch took it */
         return true;
     if (!TRY(&cause, GPU(GetDeviceCount), &device->count) || device->count < 1)
-        return vmb_fail(error, VMB_UNSUPPORTED, "no %s device can be used: %s", GPU_NAME,
-                        cause.status == VMB_OK ? "none is visible" : cause.message);
+        return vmb_fail(error, VMB_NO_DEVICE, "no %s device can be used: %s", GPU_NAME,
+                        cause.code == VMB_OK ? "none is visible" : cause.message);
     const int index = (int)(local_rank % (uint64_t)device->count);
     context.index = device->index = index;
     gpu_properties properties;

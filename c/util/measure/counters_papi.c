@@ -16,7 +16,7 @@ struct vmb_counters {
 static bool succeeded(int code, const char *call, struct vmb_error *error)
 {
     return code == PAPI_OK ||
-           vmb_fail(error, VMB_UNSUPPORTED, "-P (--papi): %s: %s", call, PAPI_strerror(code));
+           vmb_fail(error, VMB_NO_COUNTERS, "-P (--papi): %s: %s", call, PAPI_strerror(code));
 }
 
 static bool add_event(int set, const char *name, struct vmb_error *error)
@@ -32,7 +32,7 @@ static bool add_event(int set, const char *name, struct vmb_error *error)
         PAPI_multiplex_init() == PAPI_OK && PAPI_set_multiplex(set) == PAPI_OK)
         code = PAPI_add_event(set, event);
     return code == PAPI_OK ||
-           vmb_fail(error, VMB_UNSUPPORTED, "Error adding %s: %s", name, PAPI_strerror(code));
+           vmb_fail(error, VMB_NO_COUNTERS, "Error adding %s: %s", name, PAPI_strerror(code));
 }
 
 struct vmb_counters *vmb_counters_open(const struct vmb_words *events, struct vmb_error *error)

@@ -55,7 +55,7 @@ struct vmb_instance {
     bool has_no_clock;                            /* this rank, even so */
     uint64_t longest_batch; /* the most iterations that one round's data allows; 0 for any */
     bool starts_together;   /* calls that are timed singly start at an agreed time */
-    const char *skipped;    /* on all ranks: why the case has a record but no row */
+    const struct vmb_skip *skipped; /* on all ranks: the library turned the case down */
     void (*start)(void *self), (*finish)(void *self); /* for --in-flight: one operation's halves */
     /* Optional, and collective: before the buffers move, and after. They move before a round. */
     void (*release)(void *self), (*take)(void *self);

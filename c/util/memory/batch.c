@@ -145,7 +145,7 @@ bool vmb_batch_matches(struct vmb_batch *batch, const struct vmb_placement *plac
     start_staging(batch, placement, true, error);
     if (start_kernel(batch, memory, true, error))
         memory->start_copy(&batch->differs, batch->on_device, sizeof batch->differs, error);
-    return !finish(batch, memory, error) || error->status != VMB_OK || !batch->differs;
+    return !finish(batch, memory, error) || error->code != VMB_OK || !batch->differs;
 }
 
 void vmb_batch_free(struct vmb_batch *batch, const struct vmb_placement *placement)

@@ -95,7 +95,7 @@ void vmb_buffer_set_open(struct vmb_buffer_set *set, struct vmb_buffer_rules rul
         const uint64_t count = count_of(set, kind);
         set->whole[kind] = vmb_allocate(count, sizeof(struct vmb_buffer));
         set->part[kind] = vmb_allocate(count, sizeof(struct vmb_buffer));
-        for (uint64_t i = 0; i < count && workspace->error->status == VMB_OK; i++)
+        for (uint64_t i = 0; i < count && workspace->error->code == VMB_OK; i++)
             allocate(set, kind, i, room_of(&rules, most, kind));
     }
 }
@@ -148,7 +148,7 @@ static void release(struct vmb_buffer_set *set, size_t kind, uint64_t index)
 static void renew(struct vmb_buffer_set *set, size_t kind, uint64_t index)
 {
     if (!allocate(set, kind, index, set->now.buffers[kind].bytes))
-        quick_exit(VMB_RUNTIME);
+        quick_exit(vmb_status_of(VMB_OUT_OF_MEMORY));
     if (!set->rules.is_checked)
         clear(&set->whole[kind][index]);
 }

@@ -11,7 +11,7 @@
 
 static void *refuse(uint64_t bytes, int cause, struct vmb_error *error)
 {
-    vmb_fail(error, VMB_RUNTIME, "cannot allocate %s of host memory: %s",
+    vmb_fail(error, VMB_OUT_OF_MEMORY, "cannot allocate %s of host memory: %s",
              vmb_readable_size(bytes).chars, strerror(cause));
     return NULL;
 }

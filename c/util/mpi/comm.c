@@ -142,13 +142,13 @@ struct vmb_words vmb_comm_gather_text(const struct vmb_comm *comm, const char *t
 
 bool vmb_agree(const struct vmb_comm *comm, struct vmb_error *error)
 {
-    const int first = vmb_comm_first_rank(comm, error->status != VMB_OK);
+    const int first = vmb_comm_first_rank(comm, error->code != VMB_OK);
     if (first < 0)
         return true;
     if (first > 0 && first == comm->rank) {
         const struct vmb_error own = *error;
-        error->status = VMB_OK;
-        vmb_fail(error, own.status, "rank %d: %s", first, own.message);
+        error->code = VMB_OK;
+        vmb_fail(error, own.code, "rank %d: %s", first, own.message);
     }
     vmb_comm_broadcast(comm, error, sizeof *error, first);
     return false;

@@ -133,7 +133,7 @@ void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,
     if (!use_session || !start_session(job, wants_threads)) {
         start_world(job, wants_threads);
         if (use_session)
-            vmb_fail(error, VMB_UNSUPPORTED, "-I needs MPI_Session_init, which this MPI lacks");
+            vmb_fail(error, VMB_NO_SESSIONS, "-I needs MPI_Session_init, which this MPI lacks");
     }
     job->start_seconds = monotonic_seconds() - start;
     job->world = vmb_comm_of(job->world.tested);

@@ -20,9 +20,13 @@ struct vmb_message {
     struct vmb_party party;
 };
 
-/* Returns NULL, or why the case must be skipped. All parties get the same answer. */
-const char *vmb_message_open(struct vmb_message *message, const struct vmb_derived *derived,
-                             const struct vmb_type *type, uint64_t count, struct vmb_party party);
+/* The first two need no MPI. NULL, or why `count` elements make no message; the others must not be
+ * called then. */
+const struct vmb_skip *vmb_message_skip(const struct vmb_derived *derived, uint64_t count);
+uint64_t vmb_message_span(const struct vmb_derived *derived, const struct vmb_type *type,
+                          uint64_t count, struct vmb_party party);
+void vmb_message_open(struct vmb_message *message, const struct vmb_derived *derived,
+                      const struct vmb_type *type, uint64_t count, struct vmb_party party);
 /* Makes `count` fit an int, with a derived type if need be. */
 void vmb_message_fit_int(struct vmb_message *message);
 void vmb_message_close(struct vmb_message *message);

@@ -108,9 +108,9 @@ static bool read_into(struct vmb_option_slot *slot, const char *text, struct vmb
                            : read_keyword(text, slot->option->placeholder, slot->field, &cause))
         return true;
     if (slot->option->letter)
-        return vmb_fail(error, cause.status, "-%c (--%s): %s", slot->option->letter,
+        return vmb_fail(error, cause.code, "-%c (--%s): %s", slot->option->letter,
                         slot->option->name, cause.message);
-    return vmb_fail(error, cause.status, "--%s: %s", slot->option->name, cause.message);
+    return vmb_fail(error, cause.code, "--%s: %s", slot->option->name, cause.message);
 }
 
 struct cursor {

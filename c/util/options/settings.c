@@ -68,7 +68,7 @@ static bool read_counters(const char *text, void *field, struct vmb_error *error
     *choice = (struct vmb_counter_choice){.events = vmb_split(list, ",")};
     free(list);
     if (!VMB_HAVE_PAPI)
-        return vmb_fail(error, VMB_UNSUPPORTED,
+        return vmb_fail(error, VMB_NO_PAPI,
                         "'%s': PAPI is not built into this VMB (see --enable-papi)", text);
     if (choice->events.count == 0 || choice->events.word[0][0] == '\0')
         return vmb_fail(error, VMB_USAGE, "'%s' names no event", text);

@@ -158,7 +158,7 @@ bool vmb_foresee_groups(const struct vmb_comm_choice *comm, int ranks,
     const int count = comm->number && !is_inter ? comm->number : 1;
     *sizes = (struct vmb_group_sizes){count, ranks / count, (ranks - 1) / count + 1};
     if (is_inter ? vmb_first_group(comm, ranks) >= ranks : count > ranks)
-        return vmb_fail(error, VMB_USAGE, "--comm: '%s' leaves a group of the %d ranks empty",
+        return vmb_fail(error, VMB_WRONG_RANKS, "--comm: '%s' leaves a group of the %d ranks empty",
                         comm->text, ranks);
     return true;
 }

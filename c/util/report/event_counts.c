@@ -10,7 +10,8 @@
 
 static bool cannot_write(const struct vmb_count_file *file, struct vmb_error *error)
 {
-    return vmb_fail(error, VMB_RUNTIME, "cannot write '%s': %s", file->path, strerror(errno));
+    return vmb_fail(error, vmb_code_of_errno(errno), "cannot write '%s': %s", file->path,
+                    strerror(errno));
 }
 
 bool vmb_count_file_open(struct vmb_count_file *file, const char *program,

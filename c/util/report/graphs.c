@@ -165,7 +165,7 @@ bool vmb_graphs_open(struct vmb_graphs *graphs, const char *program, unsigned fo
                      strerror(failure));
     if (failure == 0)
         *graphs = empty;
-    return failure >= 0 || vmb_fail(error, VMB_UNSUPPORTED,
+    return failure >= 0 || vmb_fail(error, VMB_NO_TERMINAL,
                                     "-G (--graph): this gnuplot lacks a terminal; png needs png, "
                                     "and pdf needs pdfcairo");
 }

@@ -33,7 +33,7 @@ bool vmb_make_log_folder(const char *folder, struct vmb_error *error)
 {
     if (mkdir(folder, 0777) == 0)
         return true;
-    return vmb_fail(error, errno == EEXIST ? VMB_USAGE : VMB_RUNTIME,
+    return vmb_fail(error, errno == EEXIST ? VMB_USAGE : vmb_code_of_errno(errno),
                     "-clog: cannot make the new folder '%s': %s", folder, strerror(errno));
 }
 
@@ -48,7 +48,8 @@ void vmb_log_mismatch(const char *folder, const struct vmb_case *item,
     if (log)
         fprintf(log, "%s\n", line.chars);
     if (!log || fclose(log) != 0)
-        vmb_fail(error, VMB_RUNTIME, "cannot write '%s': %s", path.chars, strerror(errno));
+        vmb_fail(error, vmb_code_of_errno(errno), "cannot write '%s': %s", path.chars,
+                 strerror(errno));
     vmb_text_free(&path);
     vmb_text_free(&line);
 }
@@ -101,6 +102,8 @@ void vmb_report_mismatch(const struct vmb_case *item, const struct vmb_verdict *
     vmb_record_text(&fields, "device", mismatch->device);
     vmb_record_text(&fields, "call", mismatch->call);
     vmb_record_text(&fields, "what", mismatch->what);
+    if (mismatch->is_fetched)
+        vmb_record_flag(&fields, "fetched", true);
     vmb_record_integer(&fields, "round", (int64_t)mismatch->round);
     vmb_record_integer(&fields, "index", mismatch->index);
     vmb_record_text(&fields, "inputs", mismatch->inputs);

@@ -18,7 +18,8 @@ static const char *const csv_columns[] = {
 
 static bool cannot_write(const struct vmb_output *output, struct vmb_error *error)
 {
-    return vmb_fail(error, VMB_RUNTIME, "cannot write '%s': %s", output->path, strerror(errno));
+    return vmb_fail(error, vmb_code_of_errno(errno), "cannot write '%s': %s", output->path,
+                    strerror(errno));
 }
 
 static bool write_line(struct vmb_output *output, struct vmb_text *line, struct vmb_error *error)
@@ -105,13 +106,18 @@ bool vmb_output_write(struct vmb_output *output, struct vmb_record *record, stru
     return written;
 }
 
-bool vmb_output_end(struct vmb_output *output, enum vmb_status status, const char *message,
-                    struct vmb_error *error)
+void vmb_record_outcome(struct vmb_record *record, const struct vmb_error *outcome)
+{
+    vmb_record_integer(record, "status", vmb_status_of(outcome->code));
+    vmb_record_text(record, "message", *outcome->message ? outcome->message : NULL);
+    vmb_record_text(record, "code", vmb_code_name(outcome->code));
+}
+
+bool vmb_output_end(struct vmb_output *output, struct vmb_error outcome, struct vmb_error *error)
 {
     struct vmb_record record = {0};
     vmb_record_text(&record, "record", "end");
-    vmb_record_integer(&record, "status", status);
-    vmb_record_text(&record, "message", *message ? message : NULL);
+    vmb_record_outcome(&record, &outcome);
     bool written = vmb_output_write(output, &record, error);
     if (output->file && fclose(output->file) != 0)
         written = cannot_write(output, error);
@@ -122,7 +128,8 @@ bool vmb_output_end(struct vmb_output *output, enum vmb_status status, const cha
 bool vmb_flush_stdout(struct vmb_error *error)
 {
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           vmb_fail(error, VMB_RUNTIME, "cannot write to standard output: %s", strerror(errno));
+           vmb_fail(error, vmb_code_of_errno(errno), "cannot write to standard output: %s",
+                    strerror(errno));
 }
 
 void vmb_print_record(struct vmb_record *record)

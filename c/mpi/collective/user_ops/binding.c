@@ -104,15 +104,11 @@ static void bind(const struct collective_instance *call, uint64_t count)
 }
 
 /* Instances that run together share the binding, which the first owns. */
-const char *vmb_user_op_open(struct collective_instance *call)
+void vmb_user_op_open(struct collective_instance *call)
 {
     const bool is_first = call->context->member == 0;
     uint64_t count = 0;
     const struct vmb_user_element element = vmb_user_element_in(call->context, &count);
-    if (count == 0 && element.op->write)
-        return "the size leaves no room for a pivot record for each rank";
-    if (element.data_bytes / element.type->size > INT_MAX)
-        return "a pivot record can have at most INT_MAX doubles";
     call->element = element;
     if (is_first)
         bind(call, count);
@@ -126,7 +122,6 @@ const char *vmb_user_op_open(struct collective_instance *call)
     call->send.message.owns_datatype = is_first && element.op->write;
     call->send.extent = call->receive.extent = element.extent;
     call->send.multiple = call->receive.multiple = 1;
-    return NULL;
 }
 
 static void judge(const struct collective_instance *call)

@@ -5,6 +5,7 @@
 #include "collective.h"
 #include "options.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,4 +116,17 @@ struct vmb_user_element vmb_user_element_in(const struct vmb_context *context, u
     if (op->write && !op->extent)
         *count = *count >= records ? records : 0;
     return element;
+}
+
+const struct vmb_skip *vmb_user_op_skip(const struct vmb_context *context)
+{
+    static const struct vmb_skip too_small = {
+        VMB_SMALL_FOR_PIVOT, "the size leaves no room for a pivot record for each rank"};
+    static const struct vmb_skip too_large = {VMB_LARGE_FOR_PIVOT,
+                                              "a pivot record can have at most INT_MAX doubles"};
+    uint64_t count = 0;
+    const struct vmb_user_element element = vmb_user_element_in(context, &count);
+    if (count == 0 && element.op->write)
+        return &too_small;
+    return element.data_bytes / element.type->size > INT_MAX ? &too_large : NULL;
 }

@@ -13,3 +13,4 @@ bool vmb_plan_user_ops(struct vmb_plan *plan, unsigned chosen, struct vmb_error 
 const struct vmb_user_op *vmb_user_op_of(const struct vmb_case *item);
 /* The element of a case, and how many of them make its vector: 0 if the size is too small. */
 struct vmb_user_element vmb_user_element_in(const struct vmb_context *context, uint64_t *count);
+const struct vmb_skip *vmb_user_op_skip(const struct vmb_context *context); /* or NULL */

@@ -93,7 +93,7 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
     for (const struct pairs_link *link = listed->link;
          listed->count > 0 && link < listed->link + listed->count; link++) {
         if (link->from >= ranks || link->to >= ranks)
-            return vmb_fail(error, VMB_USAGE, "--links: '%d:%d', but ranks run from 0 to %d",
+            return vmb_fail(error, VMB_WRONG_RANKS, "--links: '%d:%d', but ranks run from 0 to %d",
                             link->from, link->to, ranks - 1);
     }
     return true;
@@ -149,7 +149,7 @@ static bool open_schedule(void *self, const struct vmb_plan *plan, const struct 
         .is_serial = shared->is_serial, .listed = listed->link, .listed_count = listed->count};
     pairs_plan_rounds(&shared->schedule, member, members, shared->sample, plan->settings.seed);
     return members > 1 ||
-           vmb_fail(error, VMB_UNSUPPORTED, "--by node needs 2 hosts, and all ranks are on '%s'",
+           vmb_fail(error, VMB_ONE_NODE, "--by node needs 2 hosts, and all ranks are on '%s'",
                     vmb_host_name().chars);
 }
 
