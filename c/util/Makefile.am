@@ -6,7 +6,7 @@ libvmb_a_SOURCES += \
 	driver/accelerator.c driver/accelerator.h driver/budget.c driver/measure_case.c \
 	driver/command_file.c driver/command_file.h driver/launch.c driver/launch.h driver/plan.c \
 	driver/identity.c driver/task.h driver/program.h driver/queries.c driver/rows.c \
-	driver/runner.c driver/sweep.c 
+	driver/runner.c driver/sweep.c driver/catalogue.c driver/foresight.c
 libvmb_a_SOURCES += \
 	measure/common_start.c measure/common_start.h measure/global_clock.c measure/global_clock.h \
 	measure/instance.h measure/loop.c measure/members.c measure/members.h \

@@ -137,6 +137,10 @@ int fault_end(struct fault fault, int code)
         PMPI_Comm_call_errhandler(MPI_COMM_WORLD, raised);
         return raised;
     }
+    if (fault_is(fault, "decline")) {
+        PMPI_Comm_call_errhandler(MPI_COMM_WORLD, MPI_ERR_UNSUPPORTED_OPERATION);
+        return MPI_ERR_UNSUPPORTED_OPERATION;
+    }
     if (fault_is(fault, "slow")) {
         const double now = PMPI_Wtime();
         const double until = now + (now - fault.started) * (double)fault.amount / 100;

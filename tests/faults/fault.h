@@ -9,8 +9,9 @@
  *
  * Any wrapped call can `hang`, `crash`, return an `error`, `delay` for `amount` microseconds, or be
  * `slow` by `amount` percent. It can also `kill`, `terminate` or `stop` its rank, or `cap-memory`
- * at `amount` MiB, or else 1, above what it has; `starve` does that and returns an error, and
- * `reject` returns MPI_ERR_OP. Each family's file lists more kinds. */
+ * at `amount` MiB, or else 1, above what it has; `starve` does that and returns an error,
+ * `reject` returns MPI_ERR_OP, and `decline` MPI_ERR_UNSUPPORTED_OPERATION. Each family's file
+ * lists more kinds. */
 #ifndef VMB_TESTS_FAULT_H
 #define VMB_TESTS_FAULT_H
 

@@ -85,6 +85,6 @@ END
     interrupt crash,call=MPI_File_write_at,at=15 osu_io_write -m 16:64 --events
     [ "$status" -eq 3 ]
     [[ $stderr == *"no space is left on the disk"* ]]
-    [[ $output == *'"kind":"disk"'* ]]
+    [[ $output == *'"kind":"disk","code":"disk"'* ]]
     [ -z "$(find . -name 'vmb-io-*')" ]
 }

@@ -17,3 +17,9 @@ refused() {
     echo "$answer"
     [[ $answer == "2 "*$1* ]]
 }
+
+# In out.jsonl, a mismatch has `fetched` if its words say so, and only then.
+flags_fetched_data() {
+    [ "$(results 'map(.mismatch // empty | (.fetched == true) == (.what | test("fetched")))
+        | unique')" = "[true]" ]
+}

@@ -1,13 +1,14 @@
 # Every one-sided validator must fail on a planted fault, and say where.
 
-load helpers
+load one_sided
 
 # caught FAULT WHAT RANKS PROGRAM ARGUMENT...
 caught() {
     local fault=$1 what=$2 ranks=$3 program=$4
     shift 4
-    expect_caught "$fault" "$ranks" "osu_$program" -c -T int -m 64:64 -i 5 -x 0 "$@"
+    expect_caught "$fault" "$ranks" "osu_$program" -c -T int -m 64:64 -i 5 -x 0 --output out.jsonl "$@"
     [[ $stderr == *": $what"* && $output == *failed* ]]
+    flags_fetched_data
 }
 
 @test "a run under the fault library passes while no fault strikes" {

@@ -14,8 +14,9 @@ missed() {
 
 # caught FAULT WHAT PROGRAM ARGUMENT...
 caught() {
-    expect_caught "$1" 2 "osu_$3" "${SMALL[@]}" "${@:4}"
+    expect_caught "$1" 2 "osu_$3" "${SMALL[@]}" --output out.jsonl "${@:4}"
     [[ $stderr == *$2* ]]
+    flags_fetched_data
 }
 
 @test "--requests: a wait that returns before the call is made" {

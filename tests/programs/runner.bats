@@ -36,7 +36,7 @@ END
         -executable ! -name '*_ilp64' -printf '%f\n' | sort)" ]
     [ "$(jq -c 'select(.name == "osu_put_bibw") | [.family, .operation, .traits, .ranks,
         (.options[] | select(.letter == "s").default)]' <<<"$output")" = \
-        '["one-sided","put",["bidirectional"],{"fewest":2,"most":2},"pscw"]' ]
+        '["one-sided","put",["bidirectional"],{"fewest":2,"most":2,"by_default":2},"pscw"]' ]
     [ "$(jq -c 'select(.name == "osu_ireduce") | [.call, .traits, (.ops | length)]' <<<"$output")" = \
         '["MPI_Ireduce",["root_receives","in_place","reduces","nonblocking"],12]' ]
 }

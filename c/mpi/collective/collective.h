@@ -75,7 +75,7 @@ extern const struct vmb_option_value vmb_reduction_defaults[], vmb_user_op_defau
          ? 0                                                                                       \
          : VMB_HAS_TYPES | VMB_HAS_BUFFERS | VMB_BY_OPS(traits, VMB_HAS_DERIVED, VMB_HAS_OPS, 0))
 #define VMB_USE_FEATURES(traits)                                                                   \
-    (VMB_HAS_COMM | VMB_HAS_THREADS |                                                              \
+    (VMB_HAS_COMM | VMB_HAS_THREADS | ((traits)&VMB_USER_OP_ONLY ? VMB_IS_NOT_COMBINED : 0) |      \
      ((traits) & (VMB_NEIGHBORS | VMB_PREFIX) ? 0 : VMB_HAS_INTER) |                               \
      ((traits) & (VMB_IS_NONBLOCKING | VMB_IS_PERSISTENT) ? VMB_HAS_IN_FLIGHT : 0))
 

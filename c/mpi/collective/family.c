@@ -127,6 +127,20 @@ bool collective_fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_err
     return limit == 0 || apply_memory_limit(plan, ranks, limit, error);
 }
 
+static int usual_ranks(const void *self)
+{
+    const struct vmb_topology_choice *topology =
+        &((const struct collective_shared *)self)->options.topology;
+    return topology->text ? vmb_topology_fewest_ranks(topology) : 0;
+}
+
+static bool foresee(void *self, const struct vmb_plan *plan, int ranks, struct vmb_error *error)
+{
+    struct collective_shared *shared = self;
+    return !(plan->program->features & VMB_NEIGHBORS) ||
+           vmb_topology_foresee(&shared->topology, &shared->options.topology, ranks, error);
+}
+
 bool collective_open(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
                      struct vmb_error *error)
 {
@@ -197,6 +211,8 @@ const struct vmb_family vmb_collective_family = {
     .plan = collective_plan,
     .fit = collective_fit,
     .skip = collective_skip,
+    .usual_ranks = usual_ranks,
+    .foresee = foresee,
     .open = collective_open,
     .close = collective_close,
     .describe = describe,

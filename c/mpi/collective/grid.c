@@ -2,7 +2,20 @@
 
 #include "base/heap.h"
 
+#include <math.h>
 #include <stdint.h>
+
+// NOLINTNEXTLINE(misc-no-recursion): one level for each dimension
+int vmb_grid_shortest_side(int ranks, int dimensions)
+{
+    if (dimensions == 1)
+        return ranks;
+    int side = (int)ceil(pow(ranks, 1.0 / dimensions));
+    while (side > 1 &&
+           (ranks % side != 0 || vmb_grid_shortest_side(ranks / side, dimensions - 1) < side))
+        side--;
+    return side;
+}
 
 struct vmb_ranks vmb_grid_neighbors(const int *lengths, int dimensions, int radius, int rank)
 {

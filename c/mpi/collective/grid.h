@@ -16,6 +16,8 @@ struct vmb_neighbors {
     bool is_cartesian;
 };
 
+/* The longest that the shortest side of a grid of `ranks` can be. MPI_Dims_create may do worse. */
+int vmb_grid_shortest_side(int ranks, int dimensions);
 /* Every other rank within `radius` of `rank` on a periodic, row-major grid, diagonals included.
  * Each length must be at least 2 * radius + 1. The caller frees the list. */
 struct vmb_ranks vmb_grid_neighbors(const int *lengths, int dimensions, int radius, int rank);

@@ -5,10 +5,21 @@
 #include "failure/activity.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define EDGES_AT_ONCE 65536
+
+static bool is_long_enough(const struct vmb_topology_choice *choice, int ranks, int length,
+                           struct vmb_error *error)
+{
+    return length > 2 * choice->radius ||
+           vmb_fail(error, VMB_WRONG_RANKS,
+                    "-N (--nhbr): '%s' needs at least %d ranks along every dimension, but "
+                    "%d ranks leave one with %d; use more ranks, or graph:FILE",
+                    choice->text, 2 * choice->radius + 1, ranks, length);
+}
 
 static bool find_grid_neighbors(struct vmb_topology *topology,
                                 const struct vmb_topology_choice *choice,
@@ -18,11 +29,8 @@ static bool find_grid_neighbors(struct vmb_topology *topology,
     topology->dimensions = dimensions;
     PMPI_Dims_create(comm->ranks, dimensions, topology->lengths);
     for (int d = 0; d < dimensions; d++) {
-        if (lengths[d] <= 2 * choice->radius)
-            return vmb_fail(error, VMB_WRONG_RANKS,
-                            "-N (--nhbr): '%s' needs at least %d ranks along every dimension, but "
-                            "%d ranks leave one with %d; use more ranks, or graph:FILE",
-                            choice->text, 2 * choice->radius + 1, comm->ranks, lengths[d]);
+        if (!is_long_enough(choice, comm->ranks, lengths[d], error))
+            return false;
     }
     topology->neighbors = (struct vmb_neighbors){
         vmb_grid_neighbors(lengths, dimensions, choice->radius, comm->rank),
@@ -100,6 +108,34 @@ bool vmb_topology_fits(const struct vmb_topology_choice *choice, int ranks, stru
         return true;
     return vmb_fail(error, VMB_WRONG_RANKS, "-N (--nhbr): '%s' takes %s%" PRIu64 " ranks, not %d",
                     choice->text, has_free_length ? "a multiple of " : "", given, ranks);
+}
+
+int vmb_topology_fewest_ranks(const struct vmb_topology_choice *choice)
+{
+    uint64_t ranks = 1;
+    struct vmb_pair_list edges = {0};
+    for (int d = 0; choice->kind == VMB_GRID && d < choice->dimensions; d++)
+        ranks = vmb_size_product(ranks, 2 * (uint64_t)choice->radius + 1);
+    if (choice->kind == VMB_GRAPH &&
+        read_edges(choice->file, INT_MAX, &edges, &(struct vmb_error){0})) {
+        for (size_t i = 0; i < edges.count; i++)
+            ranks = vmb_max(ranks, vmb_max(edges.pair[i].first, edges.pair[i].second) + 1);
+    }
+    vmb_pair_list_free(&edges);
+    return (int)vmb_min(ranks, INT_MAX);
+}
+
+bool vmb_topology_foresee(struct vmb_topology *topology, const struct vmb_topology_choice *choice,
+                          int ranks, struct vmb_error *error)
+{
+    if (choice->kind == VMB_GRID)
+        return is_long_enough(choice, ranks, vmb_grid_shortest_side(ranks, choice->dimensions),
+                              error);
+    struct vmb_pair_list edges = {0};
+    const bool fits = choice->kind != VMB_GRAPH || read_edges(choice->file, ranks, &edges, error);
+    topology->edges = vmb_pair_digest(&edges);
+    vmb_pair_list_free(&edges);
+    return fits;
 }
 
 static void find_cartesian_neighbors(struct vmb_topology *topology,

@@ -19,6 +19,10 @@ struct vmb_topology {
 /* Without MPI. A file is read later. */
 bool vmb_topology_fits(const struct vmb_topology_choice *choice, int ranks,
                        struct vmb_error *error);
+/* For --describe, which reads the file. Only a grid or a file asks for more than one rank. */
+int vmb_topology_fewest_ranks(const struct vmb_topology_choice *choice);
+bool vmb_topology_foresee(struct vmb_topology *topology, const struct vmb_topology_choice *choice,
+                          int ranks, struct vmb_error *error);
 /* Collective. */
 bool vmb_topology_open(struct vmb_topology *topology, const struct vmb_topology_choice *choice,
                        const struct vmb_comm *comm, struct vmb_error *error);

@@ -88,20 +88,26 @@ static bool make_file(struct io_shared *shared, struct io_demand demand,
                     scratch->path, strerror(errno));
 }
 
-bool io_open(struct io_shared *shared, const struct vmb_plan *plan, const struct vmb_groups *groups,
-             io_place *place, struct vmb_error *error)
+struct io_demand io_demand_of(const struct io_settings *settings, const struct vmb_plan *plan,
+                              int ranks, io_place *place)
 {
-    const struct vmb_comm *comm = &groups->own;
     struct io_demand most = {0};
     for (size_t i = 0; i < plan->cases.count; i++) {
         const struct io_placement placement =
-            place(&plan->settings, &shared->settings, &plan->cases.item[i], comm->ranks);
+            place(&plan->settings, settings, &plan->cases.item[i], ranks);
         const uint64_t length = vmb_size_sum(placement.end, IO_MARGIN_BYTES);
         most.length = vmb_max(most.length, length);
         most.room = vmb_max(most.room, length - placement.of.offset);
     }
-    shared->parts = io_deal_parts(comm);
-    if (!make_file(shared, most, groups, error))
+    return most;
+}
+
+bool io_open(struct io_shared *shared, const struct vmb_plan *plan, const struct vmb_groups *groups,
+             io_place *place, struct vmb_error *error)
+{
+    shared->parts = io_deal_parts(&groups->own);
+    if (!make_file(shared, io_demand_of(&shared->settings, plan, groups->own.ranks, place), groups,
+                   error))
         return false;
     if (shared->owns_file && shared->settings.keep)
         vmb_diagnose(plan->program->name, "keeping '%s'", shared->scratch.path);

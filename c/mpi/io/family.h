@@ -35,14 +35,18 @@ extern const char *const io_traits[];
     .features = IO_COMMON_FEATURES | VMB_HAS_DERIVED | VMB_HAS_IN_FLIGHT | IO_SWEEPS_SIZES
 #define IO_OFFSET_PROGRAM(traits)                                                                  \
     .family = &io_offset_family, .operation = "large_offset", .defaults = io_offset_defaults,      \
-    .usual_largest_size = 4096, .features = IO_COMMON_FEATURES | IO_SWEEPS_OFFSETS | (traits)
+    .usual_largest_size = 4096,                                                                    \
+    .features = IO_COMMON_FEATURES | IO_SWEEPS_OFFSETS | VMB_IS_NOT_COMBINED | (traits)
 
 /* Where the data of a case lies, at most. */
 typedef struct io_placement io_place(const struct vmb_settings *common,
                                      const struct io_settings *settings,
                                      const struct vmb_case *item, int ranks);
 
-/* Collective. Makes each group's file, for the most demanding case. */
+/* Of the most demanding case. */
+struct io_demand io_demand_of(const struct io_settings *settings, const struct vmb_plan *plan,
+                              int ranks, io_place *place);
+/* Collective. Makes each group's file. */
 bool io_open(struct io_shared *shared, const struct vmb_plan *plan, const struct vmb_groups *groups,
              io_place *place, struct vmb_error *error);
 void io_close(void *self);

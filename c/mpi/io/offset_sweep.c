@@ -174,6 +174,11 @@ static const struct vmb_skip *skip(const void *self, const struct vmb_context *c
                          vmb_case_get(item, &io_row_offset_dimension));
 }
 
+static bool foresee(void *self, const struct vmb_plan *plan, int ranks, struct vmb_error *error)
+{
+    return io_length_is_possible(io_demand_of(self, plan, ranks, place), error);
+}
+
 static bool open_file(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
                       struct vmb_error *error)
 {
@@ -297,6 +302,7 @@ const struct vmb_family io_offset_family = {
     .plan = plan_cases,
     .fit = fit,
     .skip = skip,
+    .foresee = foresee,
     .open = open_file,
     .close = io_close,
     .describe = io_describe,

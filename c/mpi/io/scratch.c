@@ -18,13 +18,19 @@
 #define RESERVE_BYTES (UINT64_C(1) << 20)     /* a disk with less left counts as full */
 #define RANDOM_CHARACTERS 6                   /* that end a name from mkstemp() */
 
+bool io_length_is_possible(struct io_demand demand, struct vmb_error *error)
+{
+    return demand.length <= INT64_MAX ||
+           vmb_fail(error, VMB_RUNTIME,
+                    "--offset: the data would end past 2^63 - 1, the limit of a file's size");
+}
+
 bool io_check_size_limit(struct io_demand demand, struct vmb_error *error)
 {
     struct rlimit limit;
     signal(SIGXFSZ, SIG_IGN);
-    if (demand.length > INT64_MAX)
-        return vmb_fail(error, VMB_RUNTIME,
-                        "--offset: the data would end past 2^63 - 1, the limit of a file's size");
+    if (!io_length_is_possible(demand, error))
+        return false;
     if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
         limit.rlim_cur >= demand.length)
         return true;

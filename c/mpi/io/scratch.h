@@ -18,6 +18,7 @@ struct io_demand {
     uint64_t room;   /* on the disk */
 };
 
+bool io_length_is_possible(struct io_demand demand, struct vmb_error *error);
 /* Also makes a write past the limit an error in place of a signal. */
 bool io_check_size_limit(struct io_demand demand, struct vmb_error *error);
 bool io_scratch_create(struct io_scratch *scratch, const char *folder, struct vmb_error *error);

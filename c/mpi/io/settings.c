@@ -148,48 +148,60 @@ static bool read_block(const char *text, void *field, struct vmb_error *error)
 
 const struct vmb_option io_options[] = {
     {0, "offset", VMB_REQUIRED, "BYTES", "5G", vmb_read_size, AT(offset), IO_SWEEPS_SIZES,
-     "Where the data starts in the file."},
+     .help = "Where the data starts in the file."},
     {0, "offset", VMB_REQUIRED, "LIST", NULL, read_offsets, AT(offsets), IO_SWEEPS_OFFSETS,
-     "Offsets in bytes, or 'none', in place of those around 2^31 and 2^32 bytes and 2^31 "
-     "elements."},
+     .help = "Offsets in bytes, or 'none', in place of those around 2^31 and 2^32 bytes and 2^31 "
+             "elements."},
     {0, "access", VMB_REQUIRED, "LIST", "at", read_accesses, AT(accesses), 0,
-     "What carries the offset: view (its displacement), at (an explicit offset), seek (the file "
-     "pointer), shared (the shared file pointer), all (the first three) or every."},
+     .help = "What carries the offset: view (its displacement), at (an explicit offset), seek "
+             "(the file pointer), shared (the shared file pointer), all (the first three) or "
+             "every.",
+     .tried = "view seek shared"},
     {0, "mode", VMB_REQUIRED, "LIST", "independent", read_modes, AT(modes), 0,
-     "independent, collective, nonblocking, split (a collective's begin and end), all (the first "
-     "three) or every."},
+     .help = "independent, collective, nonblocking, split (a collective's begin and end), all "
+             "(the first three) or every.",
+     .tried = "collective nonblocking split"},
     {0, "layout", VMB_REQUIRED, "LIST", "contiguous", read_layouts, AT(layouts), IO_SWEEPS_SIZES,
-     "contiguous (one piece for each rank), strided (the ranks' blocks take turns), subarray, "
-     "darray (two-dimensional arrays), all (the first two) or every."},
+     .help = "contiguous (one piece for each rank), strided (the ranks' blocks take turns), "
+             "subarray, darray (two-dimensional arrays), all (the first two) or every.",
+     .tried = "strided subarray darray"},
     {0, "block", VMB_REQUIRED, "BYTES", "1k", read_block, AT(block), IO_SWEEPS_SIZES,
-     "The block of the strided layout, and the widest of an array."},
+     .help = "The block of the strided layout, and the widest of an array.", .drawn = "{64..65536}",
+     .refines = "layout"},
     {0, "etype", VMB_REQUIRED, "LIST", NULL, read_etypes, AT(etypes), IO_SWEEPS_OFFSETS,
-     "What the view counts offsets in: byte, element, or all. The default is all, or byte with "
-     "--offset."},
+     .help = "What the view counts offsets in: byte, element, or all. The default is all, or "
+             "byte with --offset."},
     {0, "dense", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(dense),
      IO_SWEEPS_OFFSETS | VMB_NEUTRAL,
-     "Also write exactly 2 GiB collectively, set the view at its end, and write one more "
-     "integer. Needs 2 GiB of memory and of disk."},
+     .help = "Also write exactly 2 GiB collectively, set the view at its end, and write one more "
+             "integer. Needs 2 GiB of memory and of disk."},
     {0, "queries", VMB_ATTACHED, "LIST", NULL, read_queries, AT(queries), IO_SWEEPS_OFFSETS,
-     "Also check what the library reports: get_size, set_size, seek_set, seek_cur, seek_end, "
-     "large_extent, large_block, count, count_collective, count_nonblocking. Bare, all of them. "
-     "'every' adds seek_shared_set, seek_shared_cur and seek_shared_end."},
+     .help = "Also check what the library reports: get_size, set_size, seek_set, seek_cur, "
+             "seek_end, large_extent, large_block, count, count_collective, count_nonblocking. "
+             "Bare, all of them. 'every' adds seek_shared_set, seek_shared_cur and "
+             "seek_shared_end."},
     {0, "hint", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), 0,
-     "A hint for MPI_File_open. May be repeated."},
+     .help = "A hint for MPI_File_open. May be repeated."},
     {0, "sync", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(sync), 0,
-     "Time MPI_File_sync too: after a write, before a read."},
+     .help = "Time MPI_File_sync too: after a write, before a read."},
     {0, "dir", VMB_REQUIRED, "FOLDER", ".", vmb_read_path, AT(folder), VMB_CONDITION,
-     "Where the file goes, under a new name. All ranks must see this folder."},
+     .help = "Where the file goes, under a new name. All ranks must see this folder."},
     {0, "keep", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep), VMB_NEUTRAL,
-     "Leave the file as the last case left it."},
+     .help = "Leave the file as the last case left it."},
     {0, "info", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), VMB_WAY_OF_USE,
-     "Like --hint, and makes the hints part of the case in records."},
+     .help = "Like --hint, and makes the hints part of the case in records.",
+     .tried = "romio_cb_write=enable",
+     .drawn = "collective_buffering=false cb_nodes={1..4} cb_buffer_size={4096..1048576} "
+              "romio_ds_write=disable romio_ds_read=disable romio_cb_read=enable",
+     .stage = VMB_LATE_WAY},
     {0, "representation", VMB_REQUIRED, "LIST", NULL, read_representations, AT(representations),
      IO_SWEEPS_SIZES | VMB_WAY_OF_USE,
-     "The data representation of the view: native, external32, or all. -c then checks "
-     "MPI_File_get_type_extent too."},
+     .help = "The data representation of the view: native, external32, or all. -c then checks "
+             "MPI_File_get_type_extent too.",
+     .tried = "external32"},
     {0, "empty-ranks", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(empty_ranks),
-     IO_SWEEPS_SIZES | VMB_WAY_OF_USE, "Odd ranks take part with a count of 0."},
+     IO_SWEEPS_SIZES | VMB_WAY_OF_USE, .help = "Odd ranks take part with a count of 0.",
+     .tried = "", .stage = VMB_EARLY_WAY},
     {0},
 };
 

@@ -100,6 +100,11 @@ static struct io_placement place(const struct vmb_settings *common,
     return place_payload(common, settings, item, ranks, item->size);
 }
 
+static bool foresee(void *self, const struct vmb_plan *plan, int ranks, struct vmb_error *error)
+{
+    return io_length_is_possible(io_demand_of(self, plan, ranks, place), error);
+}
+
 static bool open_file(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
                       struct vmb_error *error)
 {
@@ -171,6 +176,7 @@ const struct vmb_family io_size_family = {
     .size = sizeof(struct io_shared),
     .plan = plan_cases,
     .skip = io_transfer_skip,
+    .foresee = foresee,
     .open = open_file,
     .close = io_close,
     .describe = io_describe,

@@ -61,26 +61,37 @@ static bool read_disp_unit(const char *text, void *field, struct vmb_error *erro
 
 const struct vmb_option rma_options[] = {
     {'w', "win-options", VMB_REQUIRED, "KIND", "allocate", read_window_kind, AT(window_kind), 0,
-     "create, allocate, dynamic or shared."},
+     .help = "create, allocate, dynamic or shared.", .tried = "create dynamic shared"},
     {'s', "sync-option", VMB_REQUIRED, "MODE", "flush", read_sync, AT(sync), 0,
-     "lock, flush, flush_local, lock_all, fence or pscw; osu_put_bibw has only the last two."},
+     .help = "lock, flush, flush_local, lock_all, fence or pscw; osu_put_bibw has only the last "
+             "two.",
+     .tried = "lock lock_all flush_local fence pscw"},
     {0, "rounds", VMB_REQUIRED, "COUNT", "1", vmb_read_positive, AT(rounds), VMB_CONDITION,
-     "With -c, the least number of fresh rounds before the timed loop, and after it."},
+     .help = "With -c, the least number of fresh rounds before the timed loop, and after it."},
     {0, "requests", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(requests),
      VMB_WAY_OF_USE | RMA_HAS_REQUESTS,
-     "Use the call that returns a request, such as MPI_Rput, and wait for it. Not with fence or "
-     "pscw."},
+     .help = "Use the call that returns a request, such as MPI_Rput, and wait for it. Not with "
+             "fence or pscw.",
+     .tried = ""},
     {0, "disp-unit", VMB_REQUIRED, "BYTES", NULL, read_disp_unit, AT(disp_unit), VMB_WAY_OF_USE,
-     "The last rank's displacement unit. The other ranks take a different one."},
+     .help = "The last rank's displacement unit. The other ranks take a different one.",
+     .tried = "8", .drawn = "{1..64} 4096"},
     {0, "target-disp", VMB_REQUIRED, "UNITS", NULL, vmb_read_size, AT(target_disp), VMB_WAY_OF_USE,
-     "Where the message starts in the target's window."},
+     .help = "Where the message starts in the target's window.", .tried = "24",
+     .drawn = "{1..4096} 1024"},
     {0, "empty-ranks", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(empty_ranks), VMB_WAY_OF_USE,
-     "Ranks that are no target expose a window of size 0."},
+     .help = "Ranks that are no target expose a window of size 0.", .tried = "",
+     .stage = VMB_EARLY_WAY},
     {0, "info", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), VMB_WAY_OF_USE,
-     "A hint for the window. May be repeated."},
+     .help = "A hint for the window. May be repeated.",
+     .tried = "no_locks=true accumulate_ops=same_op",
+     .drawn =
+         "same_size=true same_disp_unit=true alloc_shared_noncontig=true accumulate_ordering=waw",
+     .stage = VMB_LATE_WAY},
     {0, "ordering", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(ordering),
      VMB_WAY_OF_USE | VMB_HAS_OPS,
-     "Needs -c. Also check that accumulates with no flush between them keep their order."},
+     .help = "Needs -c. Also check that accumulates with no flush between them keep their order.",
+     .tried = ""},
     {0},
 };
 

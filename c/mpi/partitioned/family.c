@@ -14,11 +14,13 @@ static const struct vmb_dimension peers_dimension = {.field = "peers", .option =
 
 static const struct vmb_option options[] = {
     {'q', "partitions", VMB_REQUIRED, "COUNT", "8", vmb_read_positive, AT(partitions), 0,
-     "The parts of a message. A size is rounded down to whole elements in each."},
+     .help = "The parts of a message. A size is rounded down to whole elements in each.",
+     .tried = "3", .drawn = "{1..64}"},
     {0, "peers", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(peers), VMB_FULL_NAME_ONLY,
-     "Rank 0 exchanges with only this many ranks, and the others stay idle."},
+     .help = "Rank 0 exchanges with only this many ranks, and the others stay idle.", .tried = "1",
+     .drawn = "{1..7}"},
     {'b', "buffer-num", VMB_REQUIRED, "single|multiple", NULL, NULL, AT(buffer_num), 0,
-     "Has no effect. Accepted because OMB accepts it."},
+     .help = "Has no effect. Accepted because OMB accepts it."},
     {0},
 };
 

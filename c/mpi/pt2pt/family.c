@@ -34,21 +34,23 @@ static bool read_per_side(const char *text, void *field, struct vmb_error *error
 
 const struct vmb_option pt2pt_options[] = {
     {'b', "buffer-num", VMB_REQUIRED, "single|multiple", "single", NULL, AT(buffer_per_slot), 0,
-     "Whether the timed messages of a window share one buffer or each have their own."},
+     .help = "Whether the timed messages of a window share one buffer or each have their own."},
     {'p', "num-pairs", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(pairs), PT2PT_HAS_RATE,
-     "Use only this many pairs of ranks, and leave the others idle."},
+     .help = "Use only this many pairs of ranks, and leave the others idle."},
     {'R', "print-rate", VMB_REQUIRED, "0|1", "1", NULL, AT(prints_rate),
-     PT2PT_HAS_RATE | VMB_NEUTRAL, "Whether to print the Messages/s column."},
+     PT2PT_HAS_RATE | VMB_NEUTRAL, .help = "Whether to print the Messages/s column."},
     {'V', "vary-window", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(varies_window),
      PT2PT_HAS_RATE | VMB_NEUTRAL,
-     "Print a table for each window size 1, 2, 4 ... 128, unless -W picks one."},
+     .help = "Print a table for each window size 1, 2, 4 ... 128, unless -W picks one."},
     {'t', "num-test-calls", VMB_REQUIRED, "COUNT", NULL, vmb_read_number, AT(test_calls),
-     VMB_HAS_WINDOW, "Has no effect. Accepted because OMB accepts it."},
+     VMB_HAS_WINDOW, .help = "Has no effect. Accepted because OMB accepts it."},
     {'t', "num-test-calls", VMB_REQUIRED, "[SENDER:]RECEIVER", "1:2", read_per_side, AT(per_side),
-     PT2PT_HAS_THREADS, "The threads of the two ranks. The sender has 1 unless it is given."},
+     PT2PT_HAS_THREADS,
+     .help = "The threads of the two ranks. The sender has 1 unless it is given."},
     {'t', "num-test-calls", VMB_REQUIRED, "[SENDER:]RECEIVER", "2:2", read_per_side, AT(per_side),
      PT2PT_FORKS,
-     "The idle processes that the two ranks fork. The sender has none unless it is given."},
+     .help = "The idle processes that the two ranks fork. The sender has none unless it is "
+             "given."},
     {0},
 };
 

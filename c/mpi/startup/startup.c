@@ -70,8 +70,8 @@ static const struct vmb_family family = {
 
 #define PROGRAM(prints_times)                                                                      \
     .family = &family, .definition = &(const bool){prints_times}, .call = "MPI_Init",              \
-    .operation = "init", .features = VMB_HAS_PLAIN_CHECK, .rows = VMB_ROW_WITHOUT_SIZE,            \
-    .ignores_bad_arguments = true
+    .operation = "init", .features = VMB_HAS_PLAIN_CHECK | VMB_IS_NOT_COMBINED,                    \
+    .rows = VMB_ROW_WITHOUT_SIZE, .ignores_bad_arguments = true
 
 const struct vmb_program osu_init = {PROGRAM(true), .name = "osu_init",
                                      .title = "OSU MPI Init Test"};

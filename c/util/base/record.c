@@ -58,6 +58,12 @@ void vmb_record_list(struct vmb_record *record, const char *name, char *const *t
     add_field(record, name, value, false);
 }
 
+void vmb_record_words(struct vmb_record *record, const char *name, struct vmb_words words)
+{
+    vmb_record_list(record, name, words.word, words.count);
+    vmb_words_free(&words);
+}
+
 void vmb_record_numbers(struct vmb_record *record, const char *name, const double *numbers,
                         size_t count)
 {

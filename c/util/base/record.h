@@ -22,6 +22,8 @@ void vmb_record_integer(struct vmb_record *record, const char *name, int64_t num
 void vmb_record_real(struct vmb_record *record, const char *name, double number); /* NaN: null */
 void vmb_record_flag(struct vmb_record *record, const char *name, bool flag);
 void vmb_record_list(struct vmb_record *record, const char *name, char *const *texts, size_t count);
+void vmb_record_words(struct vmb_record *record, const char *name,
+                      struct vmb_words words); /* frees them */
 /* With 7 digits, which keeps long lists short and ranks exact. */
 void vmb_record_numbers(struct vmb_record *record, const char *name, const double *numbers,
                         size_t count);

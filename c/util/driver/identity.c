@@ -62,14 +62,15 @@ void vmb_describe_fields(const struct vmb_family *family, struct vmb_record *rec
     free(fields);
 }
 
-static bool has_field(const struct dimensions *all, const struct vmb_option *option)
+bool vmb_is_setting(const struct vmb_family *family, const struct vmb_option *option)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        const struct vmb_dimension *one = all->item[i];
+    const struct dimensions all = dimensions_of(family);
+    for (size_t i = 0; i < all.count; i++) {
+        const struct vmb_dimension *one = all.item[i];
         if (strcmp(one->option ? one->option : one->field, option->name) == 0)
-            return true;
+            return false;
     }
-    return false;
+    return !(option->needs & (VMB_CONDITION | VMB_NEUTRAL));
 }
 
 /* An option that keeps its default is left out, so that results from before it existed still find
@@ -107,7 +108,7 @@ void vmb_describe_identity(const struct vmb_task *task, struct vmb_record *run)
         const struct vmb_option_slot *slot = &plan->command.slot[i];
         if (slot->option->needs & VMB_CONDITION)
             add_condition(slot, &conditions);
-        else if (!(slot->option->needs & VMB_NEUTRAL) && !has_field(&all, slot->option))
+        else if (vmb_is_setting(family, slot->option))
             add_setting(slot, &settings);
     }
     if (plan->settings.derived.kind == VMB_DERIVED_INDEXED)

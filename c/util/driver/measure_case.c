@@ -24,6 +24,11 @@ const struct vmb_skip *vmb_skip_of(const struct vmb_task *task, const struct vmb
                         : vmb_message_skip(&context->settings->derived, context->item->count);
 }
 
+bool vmb_fail_unmeasured(const struct vmb_skip *last, struct vmb_error *error)
+{
+    return vmb_fail(error, last->code, "nothing was measured: %s", last->reason);
+}
+
 /* Groups differ in size, so one may have to skip what another could run. */
 static bool agree_to_skip(const struct vmb_groups *groups, const struct vmb_skip *own,
                           struct vmb_skip *skip)

@@ -94,6 +94,11 @@ struct vmb_family {
      * or why the whole group skips the case. The default is vmb_message_skip() of its count. */
     const struct vmb_skip *(*skip)(const void *self, const struct vmb_context *context);
 
+    /* For --describe alone. The ranks that the options ask of a group, or 0 for the program's
+     * fewest; and what `open` is sure to refuse in a group of that size. */
+    int (*usual_ranks)(const void *self);
+    bool (*foresee)(void *self, const struct vmb_plan *plan, int ranks, struct vmb_error *error);
+
     /* For a program with VMB_NEEDS_THREADS: how many share this rank's instance. */
     int (*count_threads)(const void *self, int rank);
     /* Collective over all groups. Takes what all cases share, besides buffers. */
@@ -116,6 +121,11 @@ struct vmb_family {
     void (*summarize)(const struct vmb_plan *plan, const struct vmb_comm *comm,
                       const size_t *outcomes);
 };
+
+static inline int vmb_fewest_ranks(const struct vmb_program *program)
+{
+    return program->fewest_ranks ? program->fewest_ranks : 1;
+}
 
 static inline bool vmb_needs_threads(const struct vmb_plan *plan)
 {

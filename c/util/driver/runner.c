@@ -15,13 +15,14 @@ struct runner_settings {
 static const struct vmb_option runner_options[] = {
     {0, "commands", VMB_REQUIRED, "FILE", NULL, vmb_read_path,
      offsetof(struct runner_settings, path), 0,
-     "One command a line, quoted as for a shell: a program's name or path, and its options."},
+     .help = "One command a line, quoted as for a shell: a program's name or path, and its "
+             "options."},
     {0, "thread-multiple", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag,
      offsetof(struct runner_settings, has_threads), VMB_FULL_NAME_ONLY,
-     "Start MPI with MPI_THREAD_MULTIPLE, as commands with threads need."},
+     .help = "Start MPI with MPI_THREAD_MULTIPLE, as commands with threads need."},
     {0, "variables", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag,
      offsetof(struct runner_settings, lists_variables), VMB_FULL_NAME_ONLY,
-     "Print the library's control variables as JSON, and run nothing."},
+     .help = "Print the library's control variables as JSON, and run nothing."},
     {0},
 };
 static const struct vmb_family runner_family = {.options = runner_options,
@@ -76,8 +77,11 @@ static void describe_commands(const struct vmb_program *const *catalogue, const 
                               int ranks, struct vmb_error *error)
 {
     struct vmb_command_list commands = {0};
-    for (const struct vmb_program *const *entry = catalogue; !path && *entry; entry++)
-        vmb_describe_program(*entry);
+    for (const struct vmb_program *const *entry = catalogue; !path && *entry; entry++) {
+        struct vmb_record record = {0};
+        vmb_record_program(*entry, &record);
+        vmb_print_record(&record);
+    }
     if (path && vmb_read_commands(&commands, path, catalogue, NULL, error)) {
         for (size_t i = 0; i < commands.count; i++) {
             struct vmb_task task;

@@ -274,8 +274,7 @@ static void run_cases(struct sweep *sweep)
     if (plan->program->family->summarize)
         plan->program->family->summarize(plan, comm, sweep->own_outcomes);
     if (!sweep->last_row) {
-        vmb_fail(sweep->context.error, sweep->last_skip.code, "nothing was measured: %s",
-                 sweep->last_skip.reason);
+        vmb_fail_unmeasured(&sweep->last_skip, sweep->context.error);
     } else if (sweep->failures > 0) {
         if (!goes_on && comm->rank == 0)
             printf("DATA VALIDATION ERROR: %s exited with status 1 on message size %" PRIu64 ".\n",

@@ -23,18 +23,28 @@ bool vmb_task_plan(struct vmb_task *task);
 bool vmb_task_fit(struct vmb_task *task, struct vmb_group_sizes sizes);
 void vmb_task_free(struct vmb_task *task);
 
+/* foresight.c, without MPI, for a task that has only been read. The first gives the ranks of a
+ * launch, if the user names none. The second plans the task, and meets any refusal that a launch
+ * would which depends on no more than the arguments, the build and the number of ranks. */
+int vmb_usual_ranks(const struct vmb_task *task);
+bool vmb_task_foresee(struct vmb_task *task, int ranks);
+
 /* queries.c, without MPI: --help, --version, --list-cases and --describe. False if the task asks
  * for none of them. */
 bool vmb_answer_query(struct vmb_task *task, bool speaks);
 
-/* Each prints a line of JSON. The second adds the cases of a task that has only been read. */
-void vmb_describe_program(const struct vmb_program *program);
+/* Prints a line of JSON: the program, and the cases of a task that has only been read. */
 void vmb_describe_task(struct vmb_task *task, int ranks);
+
+/* catalogue.c: what holds for the program whatever the command. */
+void vmb_record_program(const struct vmb_program *program, struct vmb_record *record);
 
 /* identity.c. The first adds `fields` to a program's description, and the second `identity` and the
  * family's own fields to the run's record. */
 void vmb_describe_fields(const struct vmb_family *family, struct vmb_record *record);
 void vmb_describe_identity(const struct vmb_task *task, struct vmb_record *run);
+/* Whether the option can be among the settings of `identity`. */
+bool vmb_is_setting(const struct vmb_family *family, const struct vmb_option *option);
 bool vmb_declares_dimensions(const struct vmb_family *family, const struct vmb_case *item);
 
 /* sweep.c. Collective, also for a task that has an error. Leaves the same one on all ranks. */
@@ -55,6 +65,9 @@ struct vmb_copies vmb_copies_of(const struct vmb_plan *plan);
 
 /* Without MPI. NULL, or why this rank's group cannot run the context's case. */
 const struct vmb_skip *vmb_skip_of(const struct vmb_task *task, const struct vmb_context *context);
+
+/* The end of a command whose every case was skipped. */
+bool vmb_fail_unmeasured(const struct vmb_skip *last, struct vmb_error *error);
 
 /* Collective. `timings` has a zeroed entry for each pass. */
 struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_context *context,

@@ -18,7 +18,17 @@ static bool session_has_threads(MPI_Session session)
 }
 #endif
 
-static bool start_session(struct vmb_job *job, bool wants_threads)
+bool vmb_has_sessions(struct vmb_error *error)
+{
+#ifdef HAVE_MPI_SESSION_INIT
+    (void)error;
+    return true;
+#else
+    return vmb_fail(error, VMB_NO_SESSIONS, "-I needs MPI_Session_init, which this MPI lacks");
+#endif
+}
+
+static void start_session(struct vmb_job *job, bool wants_threads)
 {
 #ifdef HAVE_MPI_SESSION_INIT
     MPI_Info info;
@@ -34,9 +44,8 @@ static bool start_session(struct vmb_job *job, bool wants_threads)
     job->has_session = true;
     job->has_threads = wants_threads && session_has_threads(job->session);
 #else
-    (void)wants_threads;
+    (void)job, (void)wants_threads;
 #endif
-    return job->has_session;
 }
 
 /* Any higher thread level makes Open MPI lock in every call, which adds a quarter to an 8-byte put.
@@ -130,11 +139,10 @@ void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,
 {
     const struct announcement announced = find_announcement();
     const double start = monotonic_seconds();
-    if (!use_session || !start_session(job, wants_threads)) {
+    if (use_session && vmb_has_sessions(error))
+        start_session(job, wants_threads);
+    else
         start_world(job, wants_threads);
-        if (use_session)
-            vmb_fail(error, VMB_NO_SESSIONS, "-I needs MPI_Session_init, which this MPI lacks");
-    }
     job->start_seconds = monotonic_seconds() - start;
     job->world = vmb_comm_of(job->world.tested);
     if (job->world.ranks == 1 && announced.chars[0])

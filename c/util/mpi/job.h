@@ -14,6 +14,7 @@ struct vmb_job {
 #endif
 };
 
+bool vmb_has_sessions(struct vmb_error *error);
 /* Without sessions in the library, `use_session` starts MPI the usual way and sets `error`. So
  * does the launcher of another library. */
 void vmb_job_start(struct vmb_job *job, bool use_session, bool wants_threads,

@@ -1,9 +1,6 @@
 /* A parsed command told back: as help, as fields of a record, and as arguments. */
 #include "options/parser.h"
 
-#include "base/heap.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 #define HELP_INDENT 8
@@ -128,22 +125,6 @@ void vmb_command_record(const struct vmb_command *command, struct vmb_record *se
                             value.length ? value.chars : slot->fallback);
         vmb_text_free(&value);
     }
-}
-
-void vmb_command_describe(const struct vmb_command *command, struct vmb_record *record)
-{
-    static const char *const arguments[] = {"none", "required", "repeatable", "attached"};
-    struct vmb_record *options = vmb_allocate(command->slot_count, sizeof *options);
-    for (size_t i = 0; i < command->slot_count; i++) {
-        const struct vmb_option *option = command->slot[i].option;
-        const char letter[] = {option->letter, '\0'};
-        vmb_record_text(&options[i], "name", option->name);
-        vmb_record_text(&options[i], "letter", *letter ? letter : NULL);
-        vmb_record_text(&options[i], "argument", arguments[option->argument]);
-        vmb_record_text(&options[i], "default", command->slot[i].fallback);
-    }
-    vmb_record_array(record, "options", options, command->slot_count);
-    free(options);
 }
 
 static bool is_changed(const struct vmb_option_value *changes, const char *name)

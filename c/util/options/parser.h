@@ -29,6 +29,18 @@ typedef bool vmb_option_reader(const char *text, void *field, struct vmb_error *
 #define VMB_CONDITION (UINT64_C(1) << 34)
 #define VMB_NEUTRAL (UINT64_C(1) << 35)
 
+/* `vmb check` orders options by these, then as they are declared. It drops the last ones first when
+ * it shrinks a failing command, and the ids of its findings depend on the order. */
+enum vmb_stage {
+    VMB_RUN = -4, /* how long the program runs, and with which seed */
+    VMB_DATA,     /* what is sent and how it is combined: another value is no simpler */
+    VMB_DATATYPE, /* from here on, ways of using MPI, with their simplest values first */
+    VMB_EARLY_WAY,
+    VMB_WAY, /* the default */
+    VMB_LATE_WAY,
+    VMB_SHARED_WAY,
+};
+
 struct vmb_option {
     char letter; /* only OMB's options have one; they win when an abbreviation is ambiguous */
     const char *name;
@@ -40,6 +52,14 @@ struct vmb_option {
     size_t offset;  /* of `field` in the table's settings */
     uint64_t needs; /* the program must have one of these features; 0 for every program */
     const char *help;
+
+    /* For `vmb check`, which combines an option that has either list. Spaces part the values. */
+    const char *tried; /* covered in pairs; "" for a flag */
+    const char *drawn; /* a soak draws these too; {A..B} is a number in that range */
+    enum vmb_stage stage;
+    bool is_always_given;    /* to a combination; its first value must forbid the least */
+    const char *refines;     /* the option without which it means nothing */
+    const char *replaced_by; /* the option in whose presence it is left out */
 };
 
 /* Readers for bool, uint64_t (the next three), double and const char * fields. */
@@ -84,8 +104,6 @@ void vmb_command_print_options(const struct vmb_command *command, FILE *to);
 /* What the option was last given or, if it is repeatable, all that it was given, with commas. */
 struct vmb_text vmb_given_text(const struct vmb_option_slot *slot);
 void vmb_command_record(const struct vmb_command *command, struct vmb_record *settings);
-/* A field `options`, with each one's name, letter, argument and default. */
-void vmb_command_describe(const struct vmb_command *command, struct vmb_record *record);
 /* The user's arguments again, with `changes`, of which the last for an option counts. One without a
  * value leaves its option out, and one that the program does not take is ignored. */
 struct vmb_words vmb_command_arguments(const struct vmb_command *command,

@@ -83,79 +83,100 @@ static bool read_counters(const char *text, void *field, struct vmb_error *error
 
 const struct vmb_option vmb_common_options[] = {
     {'h', "help", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(help), VMB_NEUTRAL,
-     "Print this text."},
+     .help = "Print this text."},
     {'v', "version", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(version), VMB_NEUTRAL,
-     "Print the title line, which has the version."},
+     .help = "Print the title line, which has the version."},
     {'m', "message-size", VMB_REQUIRED, "SIZES", "1:", vmb_read_size_choice, AT(sizes), VMB_NEUTRAL,
-     "MAX, [MIN]:[MAX][:FACTOR] or a comma list, in bytes: 4096, 4k, 256MiB, 2^20. Sizes double "
-     "from MIN unless FACTOR is given."},
+     .help = "MAX, [MIN]:[MAX][:FACTOR] or a comma list, in bytes: 4096, 4k, 256MiB, 2^20. Sizes "
+             "double from MIN unless FACTOR is given."},
     {0, "counts", VMB_REQUIRED, "LIST", NULL, vmb_read_count_list, AT(counts),
      VMB_HAS_TYPES | VMB_NEUTRAL,
-     "Sizes in elements of each type, in place of -m. A count may be 0."},
+     .help = "Sizes in elements of each type, in place of -m. A count may be 0.",
+     .tried = "3000 0 1 17 40000",
+     .drawn = "{1..64} {1..4096} {1..131072} {1..131072} {1024..131072} 256 1024 2049 8192 32769",
+     .stage = VMB_DATA, .is_always_given = true},
     {'i', "iterations", VMB_REQUIRED, "COUNT", "8192:1000:100", vmb_read_iterations, AT(iterations),
      VMB_CONDITION,
-     "Timed iterations: COUNT, CUTOFF:SMALL:LARGE or a list of SIZE:COUNT. Exact when given; the "
-     "default is an upper bound that --time-limit may cut."},
+     .help = "Timed iterations: COUNT, CUTOFF:SMALL:LARGE or a list of SIZE:COUNT. Exact when "
+             "given; the default is an upper bound that --time-limit may cut.",
+     .tried = "2", .drawn = "{1..12}", .stage = VMB_RUN, .is_always_given = true},
     {'x', "warmup", VMB_REQUIRED, "COUNT", "8192:100:10", vmb_read_warmup, AT(warmup),
-     VMB_CONDITION, "Untimed iterations before each size, written like -i."},
+     VMB_CONDITION, .help = "Untimed iterations before each size, written like -i.", .tried = "1",
+     .drawn = "0", .stage = VMB_RUN, .is_always_given = true},
     {0, "time-limit", VMB_REQUIRED, "SECONDS", "0.1", vmb_read_seconds, AT(time_limit),
-     VMB_CONDITION, "Cut the default -i and -x short after this long at one size. 0 turns it off."},
+     VMB_CONDITION,
+     .help = "Cut the default -i and -x short after this long at one size. 0 turns it off."},
     {'W', "window-size", VMB_REQUIRED, "COUNT", "64", vmb_read_positive, AT(window_size),
-     VMB_HAS_WINDOW, "Operations in one iteration."},
+     VMB_HAS_WINDOW, .help = "Operations in one iteration.", .tried = "3", .drawn = "{1..64}",
+     .stage = VMB_RUN, .is_always_given = true, .replaced_by = "in-flight"},
     {'T', "type", VMB_REPEATABLE, "TYPES", "mpi_char", vmb_read_types, AT(types),
      VMB_HAS_TYPES | VMB_NEUTRAL,
-     "A list of predefined C types (mpi_int, uint64_t, mpi_double_int, ...), 'all' (char, int, "
-     "float, double) or 'every'."},
+     .help = "A list of predefined C types (mpi_int, uint64_t, mpi_double_int, ...), 'all' "
+             "(char, int, float, double) or 'every'.",
+     .tried = "char int long double",
+     .drawn =
+         "signed_char unsigned_char short unsigned_short unsigned unsigned_long long_long "
+         "unsigned_long_long int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t "
+         "aint offset count float long_double c_bool byte wchar c_float_complex c_double_complex "
+         "c_long_double_complex float_int double_int long_int 2int short_int long_double_int",
+     .stage = VMB_DATA, .is_always_given = true},
     {0, "op", VMB_REPEATABLE, "OPS", "sum", vmb_read_ops, AT(ops), VMB_HAS_OPS | VMB_NEUTRAL,
-     "A list of predefined ops (sum, max, bxor, land, maxloc, ...) or 'all'. Only the legal pairs "
-     "of type and op run."},
+     .help = "A list of predefined ops (sum, max, bxor, land, maxloc, ...) or 'all'. Only the "
+             "legal pairs of type and op run.",
+     .tried = "max", .drawn = "prod min land lor lxor band bor bxor maxloc minloc replace no_op",
+     .stage = VMB_DATA},
     {'D', "ddt", VMB_REQUIRED, "TYPE", NULL, vmb_read_derived, AT(derived), VMB_HAS_DERIVED,
-     "Move one element of a derived datatype: cont, vect:STRIDE:BLOCK, indx:FILE (lines of "
-     "displacement,length), struct:N (N members), random:SEED or empty. Sizes too small for it are "
-     "skipped."},
+     .help = "Move one element of a derived datatype: cont, vect:STRIDE:BLOCK, indx:FILE (lines "
+             "of displacement,length), struct:N (N members), random:SEED or empty. Sizes too "
+             "small for it are skipped.",
+     .tried = "cont vect:5:3 struct:7 random:1 empty",
+     .drawn = "vect:{8..64}:{1..8} struct:{1..2000} random:{1..9999} random:{1..9999}",
+     .stage = VMB_DATATYPE},
     {0, "ddt-on", VMB_REQUIRED, "all|send|receive|mixed", NULL, NULL, AT(derived.users),
      VMB_HAS_DERIVED | VMB_WAY_OF_USE,
-     "Who uses the type of -D, while the others use plain elements. In one-sided calls the origin "
-     "sends and the target receives. With mixed it depends on rank and side, and each has a random "
-     "type of its own."},
+     .help = "Who uses the type of -D, while the others use plain elements. In one-sided calls "
+             "the origin sends and the target receives. With mixed it depends on rank and side, "
+             "and each has a random type of its own.",
+     .tried = "send receive mixed", .stage = VMB_DATATYPE, .refines = "ddt"},
     {'c', "validation", VMB_NO_ARGUMENT, NULL, NULL, read_check, AT(check),
      VMB_HAS_PLAIN_CHECK | VMB_NEUTRAL,
-     "Compare every element with what it must be, outside the timed spans."},
+     .help = "Compare every element with what it must be, outside the timed spans."},
     {'c', "validation", VMB_ATTACHED, "log[:DIR]", NULL, read_check, AT(check),
      VMB_HAS_CALL_CHECK | VMB_NEUTRAL,
-     "Compare every element of every call, outside the timed spans. -clog also writes each "
-     "rank's mismatches into a new folder (validation_output)."},
+     .help = "Compare every element of every call, outside the timed spans. -clog also writes "
+             "each rank's mismatches into a new folder (validation_output)."},
     {'u', "validation-warmup", VMB_REQUIRED, "COUNT", "0", read_validation_warmup,
      AT(validation_warmup), VMB_HAS_CALL_CHECK | VMB_CONDITION,
-     "With -c, up to 10 untimed, checked calls before every iteration."},
+     .help = "With -c, up to 10 untimed, checked calls before every iteration."},
     {0, "keep-going", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep_going), VMB_NEUTRAL,
-     "Go on past a size that fails validation. One-sided programs always do."},
+     .help = "Go on past a size that fails validation. One-sided programs always do."},
     {0, "seed", VMB_REQUIRED, "NUMBER", "0", vmb_read_number, AT(seed), VMB_NEUTRAL,
-     "Vary the data."},
+     .help = "Vary the data.", .drawn = "{1..9999}", .stage = VMB_RUN},
     {0, "wrap", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(wrap), VMB_HAS_OPS,
-     "Let unsigned sums and products wrap around."},
+     .help = "Let unsigned sums and products wrap around."},
     {'z', "tail-lat", VMB_ATTACHED, "LIST", NULL, vmb_read_percentiles, AT(percentiles),
-     VMB_NEUTRAL, "Add up to 5 percentiles, as in -z50,95. Bare -z is 50,90,99."},
+     VMB_NEUTRAL, .help = "Add up to 5 percentiles, as in -z50,95. Bare -z is 50,90,99."},
     {0, "output", VMB_REQUIRED, "FILE", NULL, vmb_read_path, AT(output), VMB_NEUTRAL,
-     "Also write records, replacing FILE: CSV if its name ends in .csv, else JSON Lines."},
+     .help = "Also write records, replacing FILE: CSV if its name ends in .csv, else JSON Lines."},
     {0, "timeout", VMB_REQUIRED, "SECONDS", "600", vmb_read_seconds, AT(timeout), VMB_NEUTRAL,
-     "Exit with status 4 after this long without progress. 0 turns it off."},
+     .help = "Exit with status 4 after this long without progress. 0 turns it off."},
     {0, "list-cases", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(list_cases), VMB_NEUTRAL,
-     "Print the type, op and size of each case, and run none."},
+     .help = "Print the type, op and size of each case, and run none."},
     {0, "describe", VMB_ATTACHED, "RANKS", NULL, vmb_read_describe, AT(describe),
      VMB_FULL_NAME_ONLY | VMB_NEUTRAL,
-     "Print the program's options and this command's cases as JSON, and run none."},
+     .help = "Print the program's options and this command's cases as JSON, and run none."},
     {0, "events", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(events),
      VMB_FULL_NAME_ONLY | VMB_NEUTRAL,
-     "Also print lines on progress and on the way the run ends, for a supervising program."},
+     .help = "Also print lines on progress and on the way the run ends, for a supervising "
+             "program."},
     {0, "skip-cases", VMB_REQUIRED, "COUNT", "0", vmb_read_number, AT(skipped_cases), VMB_NEUTRAL,
-     "Leave out the first cases, to go on past one that crashed."},
+     .help = "Leave out the first cases, to go on past one that crashed."},
     {'I', "session", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(session), 0,
-     "Start MPI with MPI_Session_init."},
+     .help = "Start MPI with MPI_Session_init."},
     {'G', "graph", VMB_REQUIRED, "FORMATS", NULL, read_graphs, AT(graphs), VMB_NEUTRAL,
-     "Plot each iteration's figure with gnuplot: a list of tty, png and pdf."},
+     .help = "Plot each iteration's figure with gnuplot: a list of tty, png and pdf."},
     {'P', "papi", VMB_REQUIRED, "EVENTS[:FILE]", NULL, read_counters, AT(counters), VMB_CONDITION,
-     "Count a list of PAPI events in the timed spans, into FILE (papi_output.out)."},
+     .help = "Count a list of PAPI events in the timed spans, into FILE (papi_output.out)."},
     {0},
 };
 

@@ -20,6 +20,8 @@ enum vmb_feature {
     VMB_HAS_THREADS = 1 << 10,          /* --threads */
     VMB_NEEDS_THREADS = 1 << 11,        /* it has threads of its own, and no --threads */
     VMB_NEEDS_DEVICE = 1 << 12,         /* its buffers are on a GPU, and MPI never sees them */
+    VMB_IS_NOT_COMBINED = 1 << 13,      /* by `vmb check`: it sweeps cases of its own, needs several
+                                           nodes, or repeats another program */
     VMB_FIRST_FAMILY_FEATURE = 1 << 16, /* this bit and those above are each family's own */
 };
 

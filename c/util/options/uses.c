@@ -90,23 +90,30 @@ static bool read_threads(const char *text, void *field, struct vmb_error *error)
 
 const struct vmb_option vmb_use_options[] = {
     {0, "comm", VMB_REQUIRED, "KIND", NULL, read_comm, AT(comm), VMB_HAS_COMM | VMB_WAY_OF_USE,
-     "The communicator: world, dup, reversed, split:N (N groups of consecutive ranks), strided:N "
-     "(N groups of every Nth rank), node (a group on each), leaders (the first rank of each node) "
-     "or inter[:N] (between the first N ranks, or half, and the rest). Groups run at the same "
-     "time."},
+     .help = "The communicator: world, dup, reversed, split:N (N groups of consecutive ranks), "
+             "strided:N (N groups of every Nth rank), node (a group on each), leaders (the first "
+             "rank of each node) or inter[:N] (between the first N ranks, or half, and the "
+             "rest). Groups run at the same time.",
+     .tried = "dup reversed split:2 strided:2 node inter inter:1",
+     .drawn = "split:{2..4} strided:{2..4} leaders inter:{1..7}", .stage = VMB_SHARED_WAY},
     {0, "buffer-offset", VMB_REQUIRED, "SEND[,RECEIVE]", NULL, read_offsets, AT(offsets),
-     VMB_HAS_BUFFERS | VMB_WAY_OF_USE, "Start the buffers this many bytes past a page boundary."},
+     VMB_HAS_BUFFERS | VMB_WAY_OF_USE,
+     .help = "Start the buffers this many bytes past a page boundary.", .tried = "8 4088,24 1,3",
+     .drawn = "2 4 16,0 0,16 4080 {1..8192},{1..8192}", .stage = VMB_SHARED_WAY},
     {0, "buffers", VMB_REQUIRED, "same|cycle:SIZE|fresh", NULL, read_buffers, AT(buffers),
      VMB_HAS_BUFFERS | VMB_WAY_OF_USE,
-     "Between iterations, keep the buffers, move them on through SIZE bytes of memory, or free "
-     "them and allocate new ones."},
+     .help = "Between iterations, keep the buffers, move them on through SIZE bytes of memory, "
+             "or free them and allocate new ones.",
+     .tried = "fresh cycle:1M", .drawn = "cycle:{4096..33554432}", .stage = VMB_SHARED_WAY},
     {0, "in-flight", VMB_REQUIRED, "COUNT", NULL, read_in_flight, AT(in_flight),
      VMB_HAS_IN_FLIGHT | VMB_WAY_OF_USE,
-     "In each iteration, start this many operations, each with data of its own, and complete them "
-     "in a seeded order."},
+     .help = "In each iteration, start this many operations, each with data of its own, and "
+             "complete them in a seeded order.",
+     .tried = "3", .drawn = "{1..9}", .stage = VMB_SHARED_WAY},
     {0, "threads", VMB_REQUIRED, "COUNT", NULL, read_threads, AT(threads),
      VMB_HAS_THREADS | VMB_WAY_OF_USE,
-     "Make the calls from this many threads at once, under MPI_THREAD_MULTIPLE."},
+     .help = "Make the calls from this many threads at once, under MPI_THREAD_MULTIPLE.",
+     .tried = "2", .drawn = "1 3", .stage = VMB_SHARED_WAY},
     {0},
 };
 

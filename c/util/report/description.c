@@ -28,14 +28,6 @@ static void describe_binding(struct vmb_text *text)
     }
 }
 
-static void add_per_rank(const struct vmb_comm *comm, struct vmb_record *record, const char *name,
-                         const char *own)
-{
-    struct vmb_words texts = vmb_comm_gather_text(comm, own);
-    vmb_record_list(record, name, texts.word, texts.count);
-    vmb_words_free(&texts);
-}
-
 static void add_library(struct vmb_record *record)
 {
     const struct vmb_library_version library = vmb_library_version();
@@ -70,9 +62,9 @@ void vmb_describe_run(const char *program, const struct vmb_command *command,
     vmb_record_nest(record, "settings", &settings);
     add_library(record);
     vmb_record_integer(record, "ranks", comm->ranks);
-    add_per_rank(comm, record, "hosts", vmb_host_name().chars);
-    add_per_rank(comm, record, "binding", vmb_text_string(&binding));
-    add_per_rank(comm, record, "devices", device);
+    vmb_record_words(record, "hosts", vmb_comm_gather_text(comm, vmb_host_name().chars));
+    vmb_record_words(record, "binding", vmb_comm_gather_text(comm, vmb_text_string(&binding)));
+    vmb_record_words(record, "devices", vmb_comm_gather_text(comm, device));
     vmb_describe_environment(record);
     vmb_text_free(&binding);
 }

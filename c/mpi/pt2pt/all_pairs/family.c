@@ -41,17 +41,17 @@ static bool read_links(const char *text, void *field, struct vmb_error *error)
 
 static const struct vmb_option options[] = {
     {0, "by", VMB_REQUIRED, "rank|node", "rank", NULL, AT(by_node), 0,
-     "Pair all ranks, or the first rank of each host."},
+     .help = "Pair all ranks, or the first rank of each host."},
     {0, "via", VMB_REQUIRED, "send|put|get|accumulate", "send", NULL, AT(via), 0,
-     "The calls that move the data."},
+     .help = "The calls that move the data."},
     {0, "serial", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(is_serial), 0,
-     "Run one pair at a time."},
+     .help = "Run one pair at a time."},
     {0, "sample", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(sample), 0,
-     "Give each only this many partners, which --seed picks."},
+     .help = "Give each only this many partners, which --seed picks."},
     {0, "links", VMB_REQUIRED, "FROM:TO,...", NULL, read_links, AT(listed), 0,
-     "Run only these links between ranks, one at a time."},
+     .help = "Run only these links between ranks, one at a time."},
     {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds), VMB_CONDITION,
-     "With -c, the checked windows on each link."},
+     .help = "With -c, the checked windows on each link."},
     {0},
 };
 
@@ -203,7 +203,7 @@ const struct vmb_program osu_all_pairs = {
     .call = "MPI_Isend/MPI_Irecv",
     .operation = "all_pairs",
     .family = &family,
-    .features = VMB_HAS_WINDOW | VMB_HAS_PLAIN_CHECK,
+    .features = VMB_HAS_WINDOW | VMB_HAS_PLAIN_CHECK | VMB_IS_NOT_COMBINED,
     .fewest_ranks = 2,
     .usual_largest_size = 1 << 20,
     .defaults = defaults,
