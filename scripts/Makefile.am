@@ -1,5 +1,5 @@
 modulesdir = $(datadir)/vmb
-modules = vmb_tool/*.py vmb_tool/*/*.py
+modules = vmb_tool/*.py vmb_tool/*/*.py vmb_tool/*/*/*.py vmb_tool/templates/[a-z]*
 
 jobsdir = $(datadir)/vmb/jobs
 dist_jobs_DATA = jobs/gpu-check.pbs jobs/gpu-check.slurm jobs/links.slurm \

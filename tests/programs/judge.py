@@ -17,9 +17,8 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).absolute().parents[2] / "scripts"))
 
-from vmb_tool.check.expectations import Expectation, read_expectations
-from vmb_tool.check.facts import Facts, facts_from
-from vmb_tool.results.records import Record, Run, parse_records, read_text
+from vmb_tool.model.expectations import Expectation, Facts, facts_from, read_expectations
+from vmb_tool.model.records import Record, Run, parse_records, read_text
 
 _KIND_OF_VERDICT = {"failed": "wrong", "off": "unchecked"}
 _HARMLESS = ("passed", "skipped")

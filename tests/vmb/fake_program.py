@@ -34,6 +34,32 @@ FAULTS = json.loads(os.environ.get("FAKE_FAULTS", "{}"))
 HABITS = os.environ.get("FAKE_HABITS", "").split()
 VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("UCX_FAKE")}
 SIGKILL, SIGTERM = 9, 15
+CODES = {0: None, 1: "invalid", 2: "usage", 3: "memory", 4: "timeout", 139: "crash"}
+# Each option with the values of every check, and those that a soak adds.
+COMBINED = {
+    "iterations": ("2", "{1..12}"),
+    "counts": (
+        "3000 0 1 17 40000",
+        "{1..64} {1..4096} {1..131072} {1..131072} {1024..131072} 256 1024 2049 8192 32769",
+    ),
+    "type": ("char int long double", "short unsigned int8_t uint64_t float byte 2int short_int"),
+    "ddt": (
+        "cont vect:5:3 struct:7 random:1 empty",
+        "vect:{8..64}:{1..8} struct:{1..2000} random:{1..9999} random:{1..9999}",
+    ),
+    "ddt-on": ("send receive mixed", ""),
+    "sync-option": ("lock lock_all flush_local fence pscw", ""),
+    "requests": ("", ""),
+    "comm": (
+        "dup reversed split:2 strided:2 node inter inter:1",
+        "split:{2..4} strided:{2..4} leaders inter:{1..7}",
+    ),
+    "buffer-offset": ("8 4088,24 1,3", "2 4 16,0 0,16 4080 {1..8192},{1..8192}"),
+    "buffers": ("fresh cycle:1M", "cycle:{4096..33554432}"),
+    "in-flight": ("3", "{1..9}"),
+    "threads": ("2", "1 3"),
+}
+ROLES = {"iterations": "run", "counts": "data", "type": "data"}
 
 
 def parse(words):
@@ -53,21 +79,41 @@ def mpi_name(word):
     return "MPI_" + word.upper().removeprefix("MPI_")
 
 
+def dimension(option):
+    values, wider = COMBINED[option]
+    return {
+        "option": option,
+        "values": values.split(" "),
+        "wider": wider.split(),
+        "role": ROLES.get(option, "way"),
+        "always": option in ROLES,
+        "refines": "ddt" if option == "ddt-on" else None,
+        "replaced_by": None,
+    }
+
+
 def entry(program):
-    names = [*LETTERS, "counts", "requests", *(option[2:] for option in USES)]
-    if program != "osu_acc_latency":
-        names.remove("in-flight")
+    names = [name for name in COMBINED if name != "in-flight" or program == "osu_acc_latency"]
+    combined = names if RULES is not None else []
+    most = 2 if program == NOT_LINKED and "two-only" in HABITS else None
     return {
         "name": program,
-        "family": "one-sided",
+        "family": os.environ.get("FAKE_FAMILY", "one-sided"),
         "operation": OPERATIONS[program],
         "traits": [],
+        "memory": "host",
         "fields": [{"name": name, "use": name not in PLAIN_FIELDS} for name in FIELDS],
-        "ranks": {
-            "fewest": 2,
-            "most": 2 if program == NOT_LINKED and "two-only" in HABITS else None,
-        },
-        "options": [{"name": n, "letter": LETTERS.get(n)} for n in names if RULES is not None],
+        "ranks": {"fewest": 2, "by_default": 2, "most": most},
+        "options": [
+            {"name": name, "letter": LETTERS.get(name), "setting": name == "session"}
+            for name in (
+                *names,
+                "op",
+                "session",
+                *["win-options"] * ("FAKE_FAMILY" not in os.environ),
+            )
+        ],
+        "combined": [dimension(name) for name in combined],
     }
 
 
@@ -96,28 +142,35 @@ def cases_of(program, options):
 
 def refusal(options, ranks):
     if "unknown" in options:
-        return 2, f"unknown option '{options['unknown']}'"
+        return 2, "usage", f"unknown option '{options['unknown']}'"
     if ranks < int(options.get("-N", 0)):
-        return 2, "the ring needs more ranks"
+        return 2, "ranks", "the ring needs more ranks"
     kind, _, groups = options.get("--comm", "").partition(":")
     if kind == "inter" or (groups and ranks < 2 * int(groups)):
-        return 2, "--comm does not fit"
+        return 2, "ranks", "--comm does not fit"
     if "--requests" in options and options.get("-s") in ("fence", "pscw"):
-        return 2, "--requests needs a lock"
+        return 2, "usage", "--requests needs a lock"
     if "--ddt-on" in options and "-D" not in options:
-        return 2, "--ddt-on needs -D"
+        return 2, "usage", "--ddt-on needs -D"
     if options.get("--buffer-offset") == "1,3" and options.get("-T") != "char":
-        return 2, "--buffer-offset does not suit -T"
-    return (77, "this build has no ROCm support") if options.get("-d") == "rocm" else (0, None)
+        return 2, "usage", "--buffer-offset does not suit -T"
+    if options.get("-d") == "rocm":
+        return 77, "no-accelerator", "this build has no ROCm support"
+    return 0, None, None
+
+
+def identity(options):
+    settings = {"session": True} if "-I" in options else {}
+    return {"fields": dict.fromkeys(FIELDS), "settings": settings, "conditions": {}}
 
 
 def describe(program, options, ranks):
-    status, message = refusal(options, ranks)
+    status, code, message = refusal(options, ranks)
     if program in os.environ.get("FAKE_LACKS", "").split():
-        status, message = 77, "this library lacks the call"
+        status, code, message = 77, "no-persistent", "this library lacks the call"
     cases = [] if status else cases_of(program, options)
     more = {"status": status, "message": message, "session": "-I" in options, "cases": cases}
-    more["threads"] = "--threads" in options
+    more |= {"code": code, "threads": "--threads" in options, "identity": identity(options)}
     print(json.dumps(entry(program) | more | {"environment": VARIABLES}))
 
 
@@ -161,8 +214,9 @@ class Process:
         os._exit(137 if "status-137" in HABITS else status)
 
     def abort(self, kind, text, status, call="MPI_Accumulate"):
-        message = f"rank 1: {text} in {call}{self.label}"
-        self.event("abort", kind=kind, rank=1, call=call, status=status, message=message)
+        text = f"{text} in {call}{self.label}"
+        words = {"code": CODES[status], "text": text, "message": f"rank 1: {text}"}
+        self.event("abort", kind=kind, rank=1, call=call, status=status, **words)
         while "survivors" in HABITS:
             time.sleep(1)
         self.leave(status)
@@ -201,7 +255,7 @@ class Process:
         if action in ("hang", "pause"):
             self.stall(timeout * 2 if action == "hang" else 5, timeout)
         if action == "no-memory":
-            self.event("abort", kind="error", rank=0, message="rank 0: MPI error")
+            self.event("abort", kind="error", code="invalid", rank=0, message="rank 0: MPI error")
             self.abort("memory", "out of memory on this node", 3)
         if action == "error":
             self.abort("error", "MPI error", 1)
@@ -234,6 +288,8 @@ class Process:
             action = "wrong"
         verdicts = {"wrong": "failed", "warn": "warning", "skip": "skipped", "unchecked": "off"}
         result = {"validation": verdicts.get(action, "passed")}
+        if action == "skip":
+            result |= {"code": "small-for-datatype", "reason": "the size is too small"}
         if action in ("wrong", "warn"):
             result["mismatch"] = {"call": "MPI_Accumulate", "expected": "0", "observed": "1"}
         pace = {"twice-as-slow": 2.0, "erratic": 0.5 + 2 * self.take_turn(action)}.get(action, 1.0)
@@ -244,19 +300,21 @@ class Process:
         self.place = {"command": number, "case": None}
         self.event("progress")
         if "-I" in options and "-I" not in self.options:
-            self.event("end", status=2, message="the runner has no session", results=0)
+            self.event(
+                "end", status=2, code="usage", message="the runner has no session", results=0
+            )
             return 2
         if "--commands" in self.options:
             assert ("--threads" in options) == ("--thread-multiple" in self.options)
         if options.get("--comm") == "leaders":
-            self.event("end", status=2, message="one node has one leader", results=0)
+            self.event("end", status=2, code="ranks", message="one node has one leader", results=0)
             return 2
         path, inherited, status = options["--output"], set(self.damage), 0
         common = {"format_version": 1, "ranks": self.ranks, "environment": VARIABLES}
         common["mpi_library"] = os.environ.get("FAKE_LIBRARY", "Fake <MPI> 1")
         settings = {"win-options": options.get("-w"), "events": True, "describe": None}
         settings["validation"] = True
-        common["identity"] = {"fields": dict.fromkeys(FIELDS), "settings": {}, "conditions": {}}
+        common["identity"] = identity(options)
         common |= {"hosts": ["node"] * 2, "binding": os.environ.get("FAKE_CPUS", "0 1").split()}
         self.write(path, record="run", benchmark=program, settings=settings, **common)
         cases = cases_of(program, options)
@@ -264,9 +322,9 @@ class Process:
             result = self.run_case(case, options, inherited)
             status |= result["validation"] == "failed"
             self.write(path, record="result", ranks=self.ranks, **result)
-        self.write(path, record="end", status=status)
+        self.write(path, record="end", status=status, code=CODES[status])
         self.place["case"], self.label = None, ""
-        self.event("end", status=status, message=None, results=len(cases))
+        self.event("end", status=status, code=CODES[status], message=None, results=len(cases))
         return status
 
     def run(self, commands):

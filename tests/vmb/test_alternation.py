@@ -6,7 +6,7 @@ import shlex
 import unittest
 
 from support import FAKE_LAUNCHER, FakeProgramTest
-from vmb_tool.compare.paired import PairedJudge, outliers_allowed
+from vmb_tool.analysis.comparison.rows import PairedJudge, outliers_allowed
 
 
 class AlternationTest(FakeProgramTest):

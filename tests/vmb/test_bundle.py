@@ -8,11 +8,11 @@ import unittest
 from pathlib import Path
 
 from support import HERE, LOCAL_MPI, RealProgramTest, preloads
-from vmb_tool.bundle.generated import generate
-from vmb_tool.bundle.installed import reproducers_for
-from vmb_tool.bundle.trial import Trials
-from vmb_tool.check.findings import Finding
 from vmb_tool.launch.launcher import choose_launcher
+from vmb_tool.launch.trials import Trials
+from vmb_tool.model.findings import Entry
+from vmb_tool.plans.generated import generate
+from vmb_tool.plans.installed import reproducers_for
 
 CASE = {"benchmark": "osu_allreduce", "op": "MPI_MAX", "datatype": "MPI_INT", "size": 16}
 CASE |= {"memory": "host", "ranks": 2}
@@ -61,7 +61,7 @@ class BundleTest(RealProgramTest):
         saved = self.folder / "out/findings.json"
         case = {"benchmark": "osu_allreduce", "algorithm": "a", "form": "blocking", "ranks": 3}
         case |= {"op": "MPI_SUM", "size": 16}
-        finding = Finding("", "", {"id": "wrong-sum"}, "", True, "wrong", [case])
+        finding = Entry("", "", {"id": "wrong-sum"}, "", True, "wrong", [case])
         saved.write_text(json.dumps(json.loads(saved.read_text()) | {"findings": [vars(finding)]}))
         self.write(
             "two-slots", '[ "$1" -le 2 ] || { echo not enough slots; exit 1; }\nshift\n"$@"\n'
@@ -107,7 +107,7 @@ class SourceTest(unittest.TestCase):
 
     def test_a_reproducer_is_offered_only_for_its_own_cases(self):
         def offered(kind, **case):
-            finding = Finding("", "", {}, "", True, kind, [case])
+            finding = Entry("", "", {}, "", True, kind, [case])
             return [(one.origin.split()[1], one.ranks) for one in reproducers_for(finding, "MPI")]
 
         query = {"benchmark": "osu_io_large_offset", "check": "count_nonblocking"}

@@ -5,18 +5,17 @@ from itertools import combinations, product
 from unittest import mock
 
 from support import CombiningTest, rule
-from vmb_tool.bundle.generated import generate
-from vmb_tool.combinations.combination import Combination
-from vmb_tool.combinations.covering import cover
-from vmb_tool.combinations.dimensions import dimensions_of
-from vmb_tool.combinations.legality import Legality
-from vmb_tool.launch.programs import find_programs
+from vmb_tool.launch.catalogue import find_programs
+from vmb_tool.model.jobs import Combination
+from vmb_tool.plans.combinations import Legality
+from vmb_tool.plans.covering import cover
+from vmb_tool.plans.generated import generate
 
 PAIR = rule("wrong", comm="reversed", buffers="fresh")
 
 
 def pairs_in(row):
-    given = {option: row.values.get(option) for option in dimensions_of(row.program)}
+    given = {option: row.values.get(option) for option in row.program.dimensions}
     levels = {**given, "operation": row.program.operation, "ranks": row.ranks}
     return set(combinations(sorted(levels.items()), 2))
 
@@ -33,16 +32,16 @@ def is_legal(row):
     )
 
 
-def every_legal_pair(hosts):
+def every_legal_pair(bases):
     """By trying each two options in all their values, with any datatype that they may need."""
     found = set()
-    for host in hosts:
-        dimensions = dimensions_of(host.program)
+    for base in bases:
+        dimensions = base.program.dimensions
         levels = {o: [*[None] * (not d.always), *d.values] for o, d in dimensions.items()}
         usual = {option: values[0] for option, values in levels.items()}
         for a, b in combinations(levels, 2):
             for x, y, ddt in product(levels[a], levels[b], (None, "cont")):
-                if is_legal(row := host.changed({**usual, "ddt": ddt, a: x, b: y})):
+                if is_legal(row := base.changed({**usual, "ddt": ddt, a: x, b: y})):
                     found |= pairs_in(row)
     return found
 
@@ -51,10 +50,10 @@ class CoveringTest(CombiningTest):
     def test_every_legal_pair_is_in_one_of_few_legal_rows(self):
         with mock.patch.dict(os.environ, FAKE_RULES="[]"):
             programs = find_programs([self.folder / "tree"])
-            hosts = [Combination(program, n, "host") for program in programs for n in (2, 3, 4)]
-            rows = cover(hosts, Legality().accepted)
+            bases = [Combination(program, n, "host") for program in programs for n in (2, 3, 4)]
+            rows = cover(bases, Legality().accepted)
         self.assertTrue(all(map(is_legal, rows)))
-        self.assertEqual(every_legal_pair(hosts).difference(*map(pairs_in, rows)), set())
+        self.assertEqual(every_legal_pair(bases).difference(*map(pairs_in, rows)), set())
         self.assertLess(len(rows), 100)  # the product has millions
 
     def test_the_commands_are_the_same_in_every_process(self):

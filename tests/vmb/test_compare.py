@@ -4,7 +4,7 @@ import re
 import unittest
 
 from support import VmbTest
-from vmb_tool.results.intervals import median_interval, ratio_interval
+from vmb_tool.analysis.intervals import median_interval, ratio_interval
 
 NOISE = (1.0, 1.02, 0.99, 1.03, 0.98)
 

@@ -2,27 +2,24 @@ import os
 from unittest import mock
 
 from support import FAKE_LAUNCHER, FakeProgramTest
-from vmb_tool.check.confirm import Confirmer, Repeats
-from vmb_tool.launch.cases import describe_jobs
-from vmb_tool.launch.jobs import Job
+from vmb_tool.analysis.findings.repeats import Repeater
+from vmb_tool.launch.catalogue import describe_jobs, find_programs
 from vmb_tool.launch.launcher import choose_launcher
 from vmb_tool.launch.launches import Launches
-from vmb_tool.launch.outcomes import Kind
-from vmb_tool.launch.programs import find_programs
-from vmb_tool.launch.progress import Progress
-from vmb_tool.launch.restarts import run_alone
-from vmb_tool.launch.store import Store
+from vmb_tool.launch.out_folder import OutFolder
+from vmb_tool.model.findings import Repeats
+from vmb_tool.model.jobs import Job
+from vmb_tool.model.outcomes import Kind
 
 
 class BlameTest(FakeProgramTest):
     def blame(self, faults):
         program = find_programs([self.folder / "tree"])[0]
         (job,) = describe_jobs([Job(program, 2, ("-m", "4,8,16"), name="job")]).accepted
-        store = Store(self.folder / "out", {})
-        launches = Launches(store, choose_launcher(FAKE_LAUNCHER), 60, Progress([]))
+        launches = Launches(OutFolder(self.folder / "out", {}), choose_launcher(FAKE_LAUNCHER), 60)
         with mock.patch.dict(os.environ, self.fake_environment(faults)):
-            (crash,) = [one for one in run_alone(launches, job) if one.kind is Kind.CRASH]
-            evidence = Confirmer(launches).blame(crash)
+            (crash,) = [one for one in launches.alone(job) if one.kind is Kind.CRASH]
+            evidence = Repeater(launches).blame(crash)
         return evidence.repeats, evidence.command[-1]
 
     def test_a_plain_crash(self):

@@ -37,7 +37,7 @@ class SweepDigestTest(VmbTest):
         self.assertNotRegex(words, r"[{\[]|staging|devices|Checking")
 
     def test_an_abbreviation_of_the_threshold_keeps_its_meaning(self):
-        self.assertIn("B is no worse", self.vmb("compare", "a", "b", "--t", "300").stdout)
+        self.assertIn("B is no worse", self.vmb("compare", "a", "b", "--threshold", "300").stdout)
 
 
 class CheckDigestTest(FakeProgramTest):

@@ -8,10 +8,10 @@ import unittest
 from pathlib import Path
 
 from support import BUILD, HERE, LOCAL_MPI, VmbTest
-from vmb_tool.check.expectations import parse_expectation, read_expectations
-from vmb_tool.launch.programs import find_programs
-from vmb_tool.results.records import Run, parse_records
-from vmb_tool.results.series import arrange
+from vmb_tool.launch.catalogue import find_programs
+from vmb_tool.model.expectations import parse_expectation, read_expectations
+from vmb_tool.model.records import Run, parse_records
+from vmb_tool.model.series import arrange
 
 # For each option: the words of a command that varies it, after any that both commands need.
 VARIED = {
@@ -152,7 +152,7 @@ class OptionsTest(VmbTest):
             self.assertFalse(are_repeats(runs[0][command], runs[2][command]))
 
     def test_known_failures_name_only_fields_that_programs_have(self):
-        from vmb_tool.check.facts import fact_names
+        from vmb_tool.model.expectations import fact_names
 
         fields, lines = fact_names(find_programs([BUILD])), []
         for path in (HERE.parent / "programs/expected-failures").iterdir():

@@ -4,10 +4,8 @@ import unittest
 from types import SimpleNamespace
 
 from support import VmbTest
-from vmb_tool.algorithms.libraries import family_of
-from vmb_tool.algorithms.offer import Algorithm
-from vmb_tool.tune.contest import DEFAULT, Contest
-from vmb_tool.tune.rules import Rule
+from vmb_tool.analysis.tuning.contest import DEFAULT, Contest, Rule
+from vmb_tool.plans.algorithms import Algorithm, implementation_of
 
 NOISE = (1.0, 1.02, 0.98, 1.01, 0.99)
 
@@ -67,4 +65,4 @@ class ChoiceTest(unittest.TestCase):
         self.assertEqual(list(contest.rules()), [Rule(ring, 4, 8, 128), Rule(ring, 4, 2048, 4096)])
 
     def test_a_library_that_only_mentions_mpich_is_unknown(self):
-        self.assertIsNone(family_of("MPI VERSION    : CRAY MPICH version 8.1.28"))
+        self.assertIsNone(implementation_of("MPI VERSION    : CRAY MPICH version 8.1.28"))

@@ -8,10 +8,9 @@ import shutil
 import unittest
 
 from support import BUILD, LOCAL_MPI, VmbTest, preloads
-from vmb_tool.links.diagnosis import diagnose
-from vmb_tool.links.retest import confirmed
-from vmb_tool.links.survey import Survey
-from vmb_tool.results.records import Run
+from vmb_tool.analysis.links.diagnosis import confirmed, diagnose
+from vmb_tool.analysis.links.survey import Survey
+from vmb_tool.model.records import Run
 
 MANY_NODES = int(os.environ.get("VMB_TEST_NODES", 200))
 

@@ -2,7 +2,7 @@ import unittest
 from pathlib import Path
 
 from support import VmbTest
-from vmb_tool.results.omb_text import parse_omb_text
+from vmb_tool.model.omb_text import parse_omb_text
 
 NOISE = (1.0, 1.02, 0.99, 1.03, 0.98)
 OLD_LOG = """job 12 starts on 2 nodes

@@ -7,31 +7,30 @@ import re
 import shlex
 import subprocess
 from argparse import Namespace
+from collections import defaultdict
 
 from support import BUILD, LOCAL_MPI, RealProgramTest
-from vmb_tool.check.matrix import plan_jobs
-from vmb_tool.combinations.combination import Combination, simplest
-from vmb_tool.combinations.covering import cover
-from vmb_tool.combinations.dimensions import DIMENSIONS, dimensions_of, takes_part
-from vmb_tool.combinations.legality import Legality
-from vmb_tool.launch.cases import describe_jobs
-from vmb_tool.launch.outcomes import Kind
-from vmb_tool.launch.programs import find_programs
-from vmb_tool.results.omb_text import parse_omb_text
+from vmb_tool.launch.catalogue import describe_jobs, find_programs
+from vmb_tool.model.jobs import Combination
+from vmb_tool.model.omb_text import parse_omb_text
+from vmb_tool.model.outcomes import Kind
+from vmb_tool.plans.combinations import Legality, bases_of
+from vmb_tool.plans.covering import cover
+from vmb_tool.plans.matrix import matrix_jobs
 
 
-def usable_dimensions(programs):
-    """Without those of partitioned calls, if the library has none."""
-    (partitioned,) = (one for one in programs if one.family == "partitioned")
-    is_built = Legality().accepted([simplest(partitioned, 2, "host", {})])
-    return [one for one in DIMENSIONS if is_built or one.option not in ("partitions", "peers")]
+def combining_programs():
+    """Without that of partitioned calls, if the library has none."""
+    bases = bases_of(find_programs([BUILD]), [4, 2], "host")
+    built = Legality().accepted(base.simplest_with({}) for base in bases)
+    return list(dict.fromkeys(one.program for one in built))
 
 
 class ProgramsTest(RealProgramTest):
     def test_the_programs_accept_every_command_of_the_matrix(self):
         programs = find_programs([BUILD])
         wanted = Namespace(ranks=[2, 3, 4], memory=[], large=True, dir=None, program_options=[])
-        jobs = plan_jobs(programs, wanted)
+        jobs = matrix_jobs(programs, wanted)
         self.assertEqual({job.program for job in jobs}, set(programs))
         described = describe_jobs(jobs)
         for refusal in described.refused:
@@ -42,15 +41,12 @@ class ProgramsTest(RealProgramTest):
             self.assertEqual([case.fields for case in again.cases], [job.cases[0].fields], str(job))
 
     def test_the_combinations_have_every_value_and_the_cases_of_known_kinds_of_fault(self):
-        programs = list(filter(takes_part, find_programs([BUILD])))
-        hosts = [Combination(p, n, "host") for p in programs for n in (2, 4) if p.runs_on(n)]
-        rows = cover(hosts, Legality().accepted)
-        used = {(row.program.family, *choice) for row in rows for choice in row.choices}
-        for dimension in usable_dimensions(programs):
-            families = {p.family for p in programs if dimension in dimensions_of(p).values()}
-            self.assertTrue(families, f"no program has --{dimension.option}")
-            for value in dimension.values:
-                self.assertTrue(any((f, dimension.option, value) in used for f in families), value)
+        programs = combining_programs()
+        self.assertGreater(len(programs), 50)
+        rows = cover(bases_of(programs, [2, 4], "host"), Legality().accepted)
+        used = {choice for row in rows for choice in row.choices}
+        dimensions = [one for program in programs for one in program.dimensions.values()]
+        self.assertEqual({(one.option, v) for one in dimensions for v in one.values} - used, set())
         commands = [f"{row.ranks} {row.program.name} {' '.join(row.words())}" for row in rows]
         for wanted in (
             "4 osu_allgatherv * --counts 3000 -T int -D cont --ddt-on mixed",
@@ -60,23 +56,21 @@ class ProgramsTest(RealProgramTest):
             self.assertTrue(fnmatch.filter(commands, wanted), wanted)
 
     def test_the_programs_accept_every_value_that_a_soak_can_draw(self):
-        programs = list(filter(takes_part, find_programs([BUILD])))
-        for dimension in usable_dimensions(programs):
-            hosts = {p.operation: p for p in programs if dimension in dimensions_of(p).values()}
-            for template in dimension.wider:
-                value = re.sub(r"\{\d+\.\.(\d+)\}", r"\1", template)
-                tried = [
-                    simplest(p, p.most_ranks or 36, "host", {**more, dimension.option: value})
-                    for p in hosts.values()
-                    for more in (
-                        {},
-                        {"type": "2int"},
-                        {"sync-option": "fence"},
-                        {"counts": "131072"},
-                    )
-                    if more.keys() <= p.options.keys()
-                ]
-                self.assertTrue(Legality().accepted(tried), f"--{dimension.option} {value}")
+        tried = defaultdict(list)
+        others = ({}, {"type": "2int"}, {"sync-option": "fence"}, {"counts": "131072"})
+        for program in {one.operation: one for one in combining_programs()}.values():
+            base = Combination(program, program.most_ranks or 36, "host")
+            for option, dimension in program.dimensions.items():
+                for template in dimension.wider:
+                    value = re.sub(r"\{\d+\.\.(\d+)\}", r"\1", template)
+                    tried[option, value] += [
+                        base.simplest_with({**more, option: value})
+                        for more in others
+                        if more.keys() <= program.dimensions.keys()
+                    ]
+        legal = Legality().accepted(one for each in tried.values() for one in each)
+        self.assertGreater(len(tried), 100)
+        self.assertEqual([key for key, each in tried.items() if legal.keys().isdisjoint(each)], [])
 
     def test_every_title_names_its_own_program(self):
         for program in find_programs([BUILD]):

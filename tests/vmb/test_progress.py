@@ -4,8 +4,8 @@ import unittest
 from unittest import mock
 
 import support  # noqa: F401 - it puts vmb_tool on the path
-from vmb_tool.launch.jobs import Case, Job
 from vmb_tool.launch.progress import Progress
+from vmb_tool.model.jobs import Case, Job
 
 
 class ProgressTest(unittest.TestCase):

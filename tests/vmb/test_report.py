@@ -4,8 +4,8 @@ import unittest
 import xml.etree.ElementTree as ET
 
 from support import VmbTest
-from vmb_tool.check.findings import Finding
-from vmb_tool.check.junit import write_junit
+from vmb_tool.model.findings import Entry
+from vmb_tool.render.check import write_junit
 
 ODD_TEXT = '=1+1 <b>&"$\\x$ é'
 
@@ -60,5 +60,5 @@ class ReportTest(VmbTest):
 
     def test_junit_stays_well_formed(self):
         path = self.folder / "junit.xml"
-        write_junit(path, "MPI", [Finding("Crashes", "title", {}, ODD_TEXT + "\x1b", True)], [])
+        write_junit(path, "MPI", [Entry("Crashes", "title", {}, ODD_TEXT + "\x1b", True)], [])
         self.assertIn(ODD_TEXT, ET.parse(path).find("*/failure").text)

@@ -116,7 +116,7 @@ class LeftoverTest(RealProgramTest):
 
 class OwnFolderTest(VmbTest):
     def test_commands_of_one_second_get_a_folder_each(self):
-        from vmb_tool.launch.out_folder import out_folder
+        from vmb_tool.launch.options import out_folder
 
         with mock.patch("time.strftime", return_value=str(self.folder / "vmb-sweep-now")):
             folders = {out_folder(Namespace(command="sweep", out=None)) for _ in range(3)}

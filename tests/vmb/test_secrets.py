@@ -50,13 +50,13 @@ class RulesTest(unittest.TestCase):
             self.assertEqual(recorded.get(name), shown)
 
     def test_vmb(self):
-        from vmb_tool.results.secrets import variables_without_secrets
+        from vmb_tool.model.secrets import variables_without_secrets
 
         for name, value, shown in VARIABLES:
             self.assertEqual(variables_without_secrets({name: value}).get(name), shown)
 
     def test_commands(self):
-        from vmb_tool.results.secrets import command_without_secrets
+        from vmb_tool.model.secrets import command_without_secrets
 
         for command in (
             "mpiexec -x MY_TOKEN={} -n 2 /keys/osu_bw --keep-going",

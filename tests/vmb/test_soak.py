@@ -5,26 +5,36 @@ import json
 import os
 import re
 import unittest
-from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
 from support import CombiningTest, rule
-from vmb_tool.check.probes import Failure
-from vmb_tool.check.shrinking import drop_options, polish
-from vmb_tool.check.soak import soak
-from vmb_tool.combinations.combination import Combination
-from vmb_tool.combinations.draws import rounds
-from vmb_tool.combinations.legality import Legality
-from vmb_tool.launch.jobs import Case
-from vmb_tool.launch.outcomes import Kind, Outcome
-from vmb_tool.launch.programs import Program, find_programs
+from vmb_tool.analysis.findings.shrinking import drop_options, polish
+from vmb_tool.analysis.findings.triage import Triage
+from vmb_tool.launch.catalogue import find_programs
+from vmb_tool.model.jobs import Case, Combination
+from vmb_tool.model.outcomes import Kind, Outcome
+from vmb_tool.model.programs import Dimension, Role
+from vmb_tool.plans.combinations import Legality, draw_rounds
 
 ONE_ROUND = ("--soak", "0.001s")
 LONG = {"iterations": "9", "counts": "70000", "type": "long", "ddt": "random:77", "uneven": ""}
 LONG |= {"ddt-on": "mixed", "comm": "strided:2", "buffers": "cycle:9999", "threads": "3"}
 OPTIONS = {name: f"--{name}" for name in LONG}
-PROGRAM = Program("osu_x", "collective", "x", frozenset(), OPTIONS, 2, None, Path(), None)
+DIMENSIONS = (
+    Dimension("iterations", ["2"], role=Role.RUN),
+    Dimension("counts", ["3000"], role=Role.DATA),
+    Dimension("type", ["char", "int"], role=Role.DATA),
+    Dimension("ddt", ["cont", "vect:5:3", "random:1"]),
+    Dimension("ddt-on", ["send", "mixed"]),
+    Dimension("uneven", [""]),
+    Dimension("comm", ["dup", "split:2", "strided:2"]),
+    Dimension("buffers", ["fresh", "cycle:1M"]),
+    Dimension("threads", ["2"]),
+)
+PROGRAM = mock.Mock(
+    options=OPTIONS, dimensions={one.option: one for one in DIMENSIONS}, runs_on=lambda n: n >= 2
+)
 START = Combination(PROGRAM, 6, "host").changed(LONG)
 
 
@@ -38,11 +48,11 @@ class ShrinkingTest(unittest.TestCase):
 
         def first(variants, kind):
             failing = (one for one in variants if verdict(one.values, one.ranks) is kind)
-            return next((Failure(one, outcome(one, kind)) for one in failing), None)
+            return next((outcome(one, kind) for one in failing), None)
 
-        failure = Failure(START, outcome(START, verdict(LONG, START.ranks)))
+        failure = outcome(START, verdict(LONG, START.ranks))
         ways = [option for option in START.values if option not in ("iterations", "counts", "type")]
-        shortest = polish(drop_options(failure, ways, first), first).combination
+        shortest = polish(drop_options(failure, ways, first), first).job.combination
         return shortest.ranks, " ".join(shortest.words())
 
     def test_options_ranks_values_and_size_all_shrink(self):
@@ -71,10 +81,11 @@ class DeadlineTest(unittest.TestCase):
 
         def run(jobs, deadline=None):
             launches.seconds += 25
-            return [outcome(one, Kind.PASSED) for one in jobs]
+            return [Outcome(job, Case(), Kind.PASSED) for job in jobs]
 
-        endless = itertools.repeat({START: Legality().job_of(START)})
-        self.assertEqual(len(soak(launches, SimpleNamespace(run=run), endless, 90)), 4)
+        endless = itertools.repeat([Legality().job_of(START)])
+        triage = SimpleNamespace(launches=launches, run=run)
+        self.assertEqual(len(Triage.soak(triage, endless, 90)), 4)
 
 
 class SoakTest(CombiningTest):
@@ -92,8 +103,8 @@ class SoakTest(CombiningTest):
     def test_rounds_take_each_rank_count_in_turn_and_repeat_no_command(self):
         with mock.patch.dict(os.environ, FAKE_RULES="[]"):
             programs = find_programs([self.folder / "tree"])
-            hosts = [Combination(program, n, "host") for program in programs for n in (2, 5)]
-            drawn = list(itertools.islice(rounds(hosts, Legality(), 3), 4))
+            bases = [Combination(program, n, "host") for program in programs for n in (2, 5)]
+            drawn = list(itertools.islice(draw_rounds(bases, Legality(), 3), 4))
         self.assertEqual([{one.ranks for one in legal} for legal in drawn], [{2}, {5}, {2}, {5}])
         self.assertEqual(len(set().union(*drawn)), sum(map(len, drawn)))
         self.assertGreater(len({one.values["counts"] for legal in drawn for one in legal}), 50)

@@ -2,7 +2,7 @@ import json
 import unittest
 from unittest import mock
 
-from support import SCRIPTS, FakeProgramTest, VmbTest
+from support import FakeProgramTest, VmbTest
 from vmb_tool.launch.launcher import choose_launcher
 
 
@@ -104,20 +104,12 @@ class SweepTest(FakeProgramTest):
 
 
 class EarlierReleaseTest(VmbTest):
-    def setUp(self):
-        super().setUp()
+    def test_its_programs_are_refused_with_the_remedy(self):
         program = "old/libexec/osu-micro-benchmarks/mpi/pt2pt/osu_bw"
-        self.write(program, "#!/bin/sh\necho unknown option >&2\nexit 2\n").chmod(0o755)
-
-    def test_its_own_vmb_takes_over(self):
-        self.write("old/bin/vmb", "import sys\nprint(*sys.argv[1:])\nsys.exit(4)").chmod(0o755)
-        answer = self.vmb("sweep", "bw", "--programs", "old", "--", "-c", status=4)
-        self.assertEqual(answer.stdout, "sweep bw --programs old -- -c\n")
-
-    def test_programs_that_were_not_rebuilt_are_refused(self):
-        (self.folder / "old/bin").mkdir()
-        (self.folder / "old/bin/vmb").symlink_to(SCRIPTS / "vmb")
-        self.assertIn("rebuild them", self.vmb("check", "--programs", "old", status=2).stderr)
+        for script in ("echo unknown option >&2; exit 2", """echo '{"name": "osu_bw"}'"""):
+            self.write(program, f"#!/bin/sh\n{script}\n").chmod(0o755)
+            answer = self.vmb("sweep", "bw", "--programs", "old", status=2)
+            self.assertRegex(answer.stderr, "osu_bw .*; build it from this release")
 
 
 class DefaultLauncherTest(unittest.TestCase):

@@ -9,9 +9,9 @@ import subprocess
 import unittest
 
 from support import BUILD, LOCAL_MPI, VmbTest, preloads
-from vmb_tool.algorithms.libraries import family_of
-from vmb_tool.algorithms.offer import Algorithm
-from vmb_tool.tune.rules import FORMS, Rule
+from vmb_tool.analysis.tuning.contest import Rule
+from vmb_tool.plans.algorithms import Algorithm, implementation_of
+from vmb_tool.render.rules import FORMS
 
 MPIEXEC = os.environ.get("MPIEXEC", "mpiexec")
 
@@ -39,7 +39,7 @@ class LibraryTest(VmbTest):
         self.library = json.loads(asked.stdout)["mpi_library"]
         if self.library.split()[2].startswith(("v3.", "3.")):
             self.skipTest("this library is too old to list its algorithms")
-        self.family = family_of(self.library).name
+        self.family = implementation_of(self.library).name
 
     def launch(self, command, *words, wrapper="", status=0):
         launcher = f"{MPIEXEC} -n {{ranks}} {wrapper}"

@@ -1,1 +1,1 @@
-"""Finds the programs, launches them under supervision and keeps what they leave."""
+"""The one owner of launches, restarts, time limits and result folders."""

@@ -6,15 +6,17 @@ The launcher's exit status accuses nobody: srun gives 137 for any step that it c
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from .. import errors
-from ..results.records import Record, Run, read_text
-from .events import Events
-from .jobs import Case, Job
-from .outcomes import Kind, Outcome
+from ..model.jobs import Case, Job
+from ..model.outcomes import FAILURES, MISFIT, NO_START, RECORDS_LOST, UNCHECKED, Kind, Outcome
+from ..model.records import Record, Run, read_text
+from .events import events_named
 
 _KIND_OF_VERDICT = {
     "passed": Kind.PASSED,
@@ -34,8 +36,6 @@ _KIND_OF_STATUS = {
     errors.TIMEOUT: Kind.HANG,
     errors.UNSUPPORTED: Kind.UNSUPPORTED,
 }
-_MISFITS = "combinations that do not fit their groups of ranks"
-_UNCHECKED = "it ran with -c, but nothing was compared"
 _LONGEST_QUOTE = 400
 _WORTH_QUOTING = re.compile(r"signal|segmentation|corrupt|free\(\)|assert|error|abort", re.I)
 
@@ -55,13 +55,30 @@ class Step:
 
 @dataclass(frozen=True)
 class Account:
-    command: list[str]
+    """Steps are numbered from 0, in the order of their launch."""
+
     steps: Sequence[Step]
     runs: Sequence[Run | None]  # for each step
-    events: Events
-    status: int | None  # None: vmb itself was stopped during the launch
-    stalled: bool
+    state: Record  # as in NAME.launch.json; it has no status if vmb was stopped during the launch
     log: Path
+
+    @cached_property
+    def aborts(self) -> list[Record]:
+        """The most telling first. A rank without memory makes the others fail too."""
+        aborts = events_named(self.state["events"], "abort")
+        return sorted(aborts, key=lambda abort: abort["kind"] not in ("memory", "disk"))
+
+    @cached_property
+    def _events(self) -> dict[int, list[Record]]:
+        """By step."""
+        found = defaultdict(list)
+        for event in self.state["events"]:
+            if event.get("command") is not None:
+                found[event["command"]].append(event)
+        return found
+
+    def _end_event(self, step: int) -> Record | None:
+        return next(iter(events_named(self._events.get(step, ()), "end")), None)
 
     def results(self, step: int) -> list[Record]:
         run = self.runs[step]
@@ -70,32 +87,33 @@ class Account:
     def end_of(self, step: int) -> Record | None:
         """A launcher may drop the last output of a job that it kills, so the records count too."""
         run = self.runs[step]
-        return self.events.end_of(step) or (run.end if run else None)
+        return self._end_event(step) or (run.end if run else None)
 
-    @property
+    @cached_property
     def steps_begun(self) -> int:
-        recorded = (step + 1 for step, run in enumerate(self.runs) if run)
-        return max(self.events.commands_begun, *recorded, 0)
+        recorded = (step for step, run in enumerate(self.runs) if run)
+        return max([*self._events, *recorded, -1]) + 1
 
     @property
     def interrupted(self) -> bool:
-        return self.status is None and not self.events.aborts
+        return self.state["status"] is None and not self.aborts
 
-    @property
+    @cached_property
     def ended_well(self) -> bool:
-        if self.events.aborts or self.stalled or not self.end_of(len(self.steps) - 1):
+        if self.aborts or self.state["stalled"] or not self.end_of(len(self.steps) - 1):
             return False
         # Once one rank has left with a failing status, a launcher may kill the others.
         failing = any((self.end_of(step) or {}).get("status") for step in range(len(self.steps)))
-        return self.events.finalized or failing or self.status == errors.OK
+        has_finalized = bool(events_named(self.state["events"], "finalized"))
+        return has_finalized or failing or self.state["status"] == errors.OK
 
     def lacks_records(self, step: int) -> bool:
         """The events tell of records that the file system has not shown."""
-        run, end = self.runs[step], self.events.end_of(step)
+        run, end = self.runs[step], self._end_event(step)
         if end and (run or end.get("results") or end["status"] in (errors.OK, errors.FAILED)):
             return not (run and run.end) and self._can_be_complete(step, end)
-        reached = self.events.last_case_of(step)
-        before = [case for case in self.steps[step].cases[:-1] if case.number < (reached or 0)]
+        reached = max((event.get("case") or 0 for event in self._events.get(step, ())), default=0)
+        before = [case for case in self.steps[step].cases[:-1] if case.number < reached]
         return len(self.results(step)) < len(before)
 
     @property
@@ -108,53 +126,80 @@ class Account:
         return end["status"] != errors.RUNTIME or len(self.results(step)) < promised
 
     def recorded(self, step: int) -> list[Outcome]:
-        one, run = self.steps[step], self.runs[step]
-        is_checked = bool(run and run.settings.get("validation"))
+        is_checked = bool((run := self.runs[step]) and run.settings.get("validation"))
         outcomes = []
-        for case, result in zip(one.cases, self.results(step)):
-            kind, reason = _KIND_OF_VERDICT.get(result["validation"]), result.get("reason") or ""
+        for case, result in zip(self.steps[step].cases, self.results(step)):
+            kind, code = _KIND_OF_VERDICT.get(result["validation"]), result.get("code") or ""
             if not kind:
-                kind, reason = (Kind.NOT_RUN, _UNCHECKED) if is_checked else (Kind.PASSED, "")
-            outcomes.append(
-                Outcome(one.job, case, kind, result, str(reason), skipped=one.skip, run=run)
-            )
+                kind, code = (Kind.NOT_RUN, UNCHECKED) if is_checked else (Kind.PASSED, "")
+            outcome = self._outcome(step, case, kind, code, result.get("reason") or "")
+            outcomes.append(replace(outcome, result=result))
         return outcomes
 
     def ending(self, step: int) -> Outcome:
         """What ended a step early, set against the first case without a record, or the last."""
-        one, done = self.steps[step], len(self.results(step))
-        kind, reason = self._cause(step)
-        if done >= len(one.cases) and kind is not Kind.HANG and not self.lacks_records(step):
+        cases, done = self.steps[step].cases, len(self.results(step))
+        kind, code, reason = self._cause(step)
+        if done >= len(cases) and kind is not Kind.HANG and not self.lacks_records(step):
             kind = Kind.CRASH  # heap damage often shows only in MPI_Finalize
-        calls = tuple(abort["call"] for abort in self.events.aborts if abort.get("call"))
-        case = one.cases[min(done, len(one.cases) - 1)]
-        ending = Outcome(one.job, case, kind, None, reason, calls, one.skip, run=self.runs[step])
-        # --describe has accepted it, but knows neither the nodes nor the groups on them.
-        if one.job.is_combination and (self.end_of(step) or {}).get("status") == errors.USAGE:
-            return replace(ending, kind=Kind.UNSUPPORTED, subject=_MISFITS)
-        return ending
+        return replace(
+            self._outcome(step, cases[min(done, len(cases) - 1)], kind, code, reason),
+            calls=tuple(abort["call"] for abort in self.aborts if abort.get("call")),
+            is_stall=self.state["short"] and kind is Kind.HANG,
+        )
 
-    def _cause(self, step: int) -> tuple[Kind, str]:
-        program, end = self.steps[step].job.program.name, self.end_of(step)
-        was_last = step + 1 >= self.steps_begun
+    @cached_property
+    def finished(self) -> list[list[Outcome]]:
+        """For each step that has had its turn. If the launch did not start, all have."""
+        count = self.steps_begun - 1 if self.interrupted else self.steps_begun or len(self.steps)
+        return [self._outcomes(step) for step in range(count)]
+
+    def _outcomes(self, step: int) -> list[Outcome]:
+        """The cases after a crash, an error or a hang have none."""
+        recorded = self.recorded(step)
+        rest = self.steps[step].cases[len(recorded) :]
+        if not rest and (self.ended_well or step + 1 < self.steps_begun):
+            return recorded
+        ending = self.ending(step)
+        others = () if ending.kind in FAILURES else rest[1:]
+        return [*recorded, ending, *(replace(ending, case=case) for case in others)]
+
+    def _outcome(self, step: int, case: Case, kind: Kind, code: str, reason: str) -> Outcome:
+        one = self.steps[step]
+        outcome = Outcome(one.job, case, kind, None, code, reason, skipped=one.skip)
+        earlier = [other.job for other in self.steps[:step]] if kind in FAILURES else ()
+        return replace(outcome, earlier=earlier, run=self.runs[step])
+
+    def _cause(self, step: int) -> tuple[Kind, str, str]:
+        """With a code and a reason."""
+        job, end, was_last = self.steps[step].job, self.end_of(step), step + 1 >= self.steps_begun
         if self.lacks_records(step):
-            return Kind.NOT_RUN, "its records did not arrive in the folder of results"
-        if was_last and self.events.aborts:
-            abort = self.events.aborts[0]
-            return _KIND_OF_ABORT.get(abort["kind"], Kind.CRASH), f"{program}: {abort['message']}"
-        if was_last and self.stalled:
-            return Kind.HANG, "no progress in the time allowed, so vmb stopped it"
+            return Kind.NOT_RUN, RECORDS_LOST, "its records did not arrive in the folder of results"
+        if was_last and self.aborts:
+            abort = self.aborts[0]
+            kind = _KIND_OF_ABORT.get(abort["kind"], Kind.CRASH)
+            return kind, abort["code"], abort["message" if kind in FAILURES else "text"]
+        if was_last and self.state["stalled"]:
+            return Kind.HANG, "", "no progress in the time allowed, so vmb stopped it"
+        # --describe has accepted it, but knows neither the nodes nor the groups on them.
+        if end and job.combination and end.get("status") == errors.USAGE:
+            return Kind.UNSUPPORTED, MISFIT, end["message"]
         if end and end.get("status"):
-            kind = _KIND_OF_STATUS.get(end["status"], Kind.NOT_RUN)
-            return kind, f"{program}: {end.get('message')}"
+            return (
+                _KIND_OF_STATUS.get(end["status"], Kind.NOT_RUN),
+                end["code"] or "",
+                end["message"],
+            )
         # MPI_Init uses collectives too, and an algorithm is forced only once a launch has worked.
-        is_crash = self.steps_begun or self.steps[step].job.algorithm
-        return Kind.CRASH if is_crash else Kind.NOT_RUN, self._quote()
+        if self.steps_begun or job.algorithm:
+            return Kind.CRASH, "", self._quote
+        return Kind.NOT_RUN, NO_START, self._quote
 
+    @cached_property
     def _quote(self) -> str:
         """For the reader only, when the launch died without a word of its own."""
         text = "\n".join(read_text(path) for path in (self.log, self.log.with_suffix(".stdout")))
         lines = [line for line in text.splitlines() if re.search(r"\w", line)]
         telling = [line for line in lines if _WORTH_QUOTING.search(line)][:1]
         words = " ".join(telling or ([] if self.steps_begun else lines[:3])).split()
-        return " ".join(words)[:_LONGEST_QUOTE] or f"status {self.status}"
+        return " ".join(words)[:_LONGEST_QUOTE] or f"status {self.state['status']}"

@@ -1,20 +1,29 @@
-"""What a launch says about itself with --events: lines among its tables on stdout."""
+"""Follows a launch by the lines that --events adds to its tables, and stops it when it is over."""
 
 from __future__ import annotations
 
+import contextlib
 import json
+import math
+import os
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from typing import BinaryIO
 
-from ..results.records import Record
+from ..model.records import Record
 
 _MARKER = b"#vmb-event "
 _LAUNCHER_LABEL = re.compile(rb"\s*\S*[:\]]\s*")  # "0: ", "[0] " or "[1,0]<stdout>:"
-_SHORTAGES = ("memory", "disk")
+_SECONDS_TO_START = 60
+_SECONDS_TO_DIE = 0.3
+_SECONDS_TO_STOP = 3
+_SECONDS_BETWEEN_LOOKS = 0.01
 
 
-def parse_event(line: bytes) -> Record | None:
+def _parse_event(line: bytes) -> Record | None:
     _, marker, text = line.partition(_MARKER)
     if not marker:
         return None
@@ -29,7 +38,7 @@ def separate_events(output: bytes) -> tuple[bytes, list[Record]]:
     """The output as it would be without --events, and the events."""
     plain, events = [], []
     for line in output.splitlines(keepends=True):
-        if event := parse_event(line):
+        if event := _parse_event(line):
             events.append(event)
             before = line.partition(_MARKER)[0]
             plain.append(b"" if _LAUNCHER_LABEL.fullmatch(before) else before)
@@ -38,32 +47,47 @@ def separate_events(output: bytes) -> tuple[bytes, list[Record]]:
     return b"".join(plain), events
 
 
-@dataclass(frozen=True)
-class Events:
-    """Commands are numbered from 0, in the order of their launch."""
+def events_named(events: Iterable[Record], name: str) -> list[Record]:
+    return [event for event in events if event["event"] == name]
 
-    items: Sequence[Record]
 
-    def named(self, name: str) -> Iterator[Record]:
-        return (event for event in self.items if event["event"] == name)
+def stop(process: subprocess.Popen[bytes]) -> None:
+    # SIGTERM first: only the launcher can reach its ranks on other nodes.
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, number)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_TO_STOP)
 
-    @property
-    def aborts(self) -> list[Record]:
-        """The most telling first. A rank without memory makes the others fail too."""
-        return sorted(self.named("abort"), key=lambda abort: abort["kind"] not in _SHORTAGES)
 
-    @property
-    def finalized(self) -> bool:
-        return any(self.named("finalized"))
+def supervise(
+    process: subprocess.Popen[bytes],
+    output: BinaryIO,
+    patience: float,
+    on_command: Callable[[int], None],
+) -> bool:
+    """Waits for the launch. Returns False if it had to be stopped.
 
-    @property
-    def commands_begun(self) -> int:
-        numbers = (event.get("command") for event in self.items)
-        return max((number + 1 for number in numbers if number is not None), default=0)
-
-    def end_of(self, command: int) -> Record | None:
-        return next((end for end in self.named("end") if end["command"] == command), None)
-
-    def last_case_of(self, command: int) -> int | None:
-        cases = (event.get("case") for event in self.items if event.get("command") == command)
-        return max((case for case in cases if case is not None), default=None)
+    The launcher writes `output` on this host, so no network file system can delay it.
+    """
+    deadline, last_moment = time.monotonic() + patience + _SECONDS_TO_START, math.inf
+    unfinished = b""
+    try:
+        while True:
+            ended = process.poll() is not None
+            *lines, unfinished = (unfinished + output.read()).split(b"\n")
+            now = time.monotonic()
+            for event in filter(None, map(_parse_event, lines)):
+                deadline = now + patience
+                if event["event"] == "abort":
+                    # srun lets the other ranks run on, and on a damaged heap a library's own
+                    # signal handler tends to deadlock.
+                    last_moment = min(last_moment, now + _SECONDS_TO_DIE)
+                elif event["event"] == "progress" and event.get("command") is not None:
+                    on_command(event["command"])
+            if ended or now > min(deadline, last_moment):
+                return ended
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+    finally:
+        if process.poll() is None:
+            stop(process)

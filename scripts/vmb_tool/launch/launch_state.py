@@ -11,8 +11,8 @@ from signal import SIGTERM
 from urllib.parse import unquote
 
 from ..errors import VmbError, note
-from ..results.records import Record, read_json, write_json
-from .events import Events, separate_events
+from ..model.records import Record, read_json, write_json
+from .events import events_named, separate_events
 
 STATE_SUFFIX = ".launch.json"
 # A scheduler signals the ranks first. Slurm gives a job 30 s, by default, from there to its end.
@@ -28,7 +28,7 @@ def read_state(path: Path) -> Record | None:
     """None if the file cannot say how its launch ended."""
     try:
         state = read_json(path)
-        if {"argv", "status", "stalled", "started"} <= state.keys():
+        if {"argv", "status", "stalled", "short", "started"} <= state.keys():
             return state if all("event" in event for event in state.get("events", ())) else None
     except (VmbError, AttributeError, TypeError):
         pass
@@ -60,11 +60,11 @@ def close_launch(path: Path, state: Record, ended: float | None = None) -> Recor
 
 def _may_be_stopped(state: Record) -> bool:
     """It died without a word of its own, or with the errors that the death of other ranks gives."""
-    events = Events(state["events"])
-    has_verdict = events.finalized or any(one.get("status") for one in events.named("end"))
-    if has_verdict or not (events.aborts or state["status"]):
+    events = state["events"]
+    kinds = {abort["kind"] for abort in events_named(events, "abort")}
+    has_failed = any(end.get("status") for end in events_named(events, "end"))
+    if has_failed or events_named(events, "finalized") or not (kinds or state["status"]):
         return False
-    kinds = {abort["kind"] for abort in events.aborts}
     return kinds == {"error"} if kinds else not state["stalled"]
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import VmbError
+from ..model.jobs import Job
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Launcher:
 
     def command(self, ranks: int, words: Sequence[str]) -> list[str]:
         return [*(word.replace("{ranks}", str(ranks)) for word in self.template), *words]
+
+    def of(self, job: Job, skip: int = 0) -> list[str]:
+        return self.command(job.ranks, [*job.environment(), *job.words(skip)])
 
     def require_installed(self) -> None:
         if not shutil.which(self.template[0]):

@@ -1,46 +1,45 @@
-"""The --out folder as a whole: whose it is, whether its work is done, and what vmb may replace."""
+"""What vmb may write: the --out folder, and the files that options such as --html name."""
 
 from __future__ import annotations
 
 import contextlib
 import fcntl
 import hashlib
-import itertools
 import json
 import math
 import os
-import time
-from argparse import Namespace
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from ..errors import VmbError, note
-from ..results.folder import (
+from ..model.folder import (
     LOCK_FILE,
     PLAN_FILE,
     STATE_FILE,
     STOPS_FILE,
     UNCOUNTED_RECORDS,
+    UNFINISHED,
+    Ledger,
+    Stop,
+    count_lines,
+    is_bookkeeping,
+    load_ledger,
     read_plan,
 )
-from ..results.records import Record, read_json, write_json
-from ..results.stops import UNFINISHED, Ledger, Stop, count_lines, load_ledger
+from ..model.records import Record, read_json, write_json
 from .launch_state import ended_on_a_stop
 
 _NEW_OUT = "choose a new --out"
 _BEING_WRITTEN = "being written"  # in place of a digest, so that a kill then leaves it vmb's
-
-
-def out_folder(arguments: Namespace) -> Path:
-    """Without --out it makes one, which no command of the same second can get too."""
-    stem = time.strftime(f"vmb-{arguments.command}-%Y%m%d-%H%M%S")
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    while not arguments.out:
-        with contextlib.suppress(FileExistsError):
-            (folder := Path(next(names))).mkdir()
-            arguments.out = folder
-    return Path(arguments.out)
+# What stands near the start of a file that the option has written before.
+_SIGNATURES = {
+    "--html": rb'<meta name="viewport"[^>]*>\s*<title>VMB ',
+    "--csv": rb"\Abenchmark,",
+    "--junit": rb'<testsuite name="vmb check',
+    "--png": rb"Matplotlib",
+}
 
 
 def _digest(path: Path) -> str:
@@ -68,7 +67,7 @@ class OutFolder:
         A soak also has work left if it is now to last longer than it has.
         """
         self.path = folder.absolute()
-        self._name = folder
+        self.name = folder
         self.path.mkdir(parents=True, exist_ok=True)
         if not read_plan(self.path) and {one.name for one in self.path.iterdir()} - {LOCK_FILE}:
             raise VmbError(f"{folder} is not empty; give --out a new or empty folder")
@@ -102,12 +101,12 @@ class OutFolder:
         state = read_json(path) if path.is_file() else None
         if not isinstance(state, dict) or not isinstance(state.get("written"), dict):
             raise VmbError(
-                f"{self._name} does not say whether its work is finished, for it lacks a valid "
+                f"{self.name} does not say whether its work is finished, for it lacks a valid "
                 f"{STATE_FILE}; {_NEW_OUT}"
             )
         if state.get("finished") and soak_seconds <= state.get("seconds", math.inf):
             raise VmbError(
-                f"{self._name} holds finished results, which say nothing about the machine "
+                f"{self.name} holds finished results, which say nothing about the machine "
                 f"as it is now; {_NEW_OUT}, or read them with vmb report or vmb compare"
             )
         return state
@@ -116,7 +115,7 @@ class OutFolder:
         write_json(self.path / STATE_FILE, {"finished": False, **ending, "written": self._written})
 
     def record_files(self) -> list[Path]:
-        paths = (*self.path.glob("*.jsonl"), *self.path.glob(f"*/*{UNCOUNTED_RECORDS}"))
+        paths = (*self.path.glob("*.jsonl"), *self.path.glob(f"*/*.{UNCOUNTED_RECORDS}"))
         return sorted(path for path in paths if path.stat().st_size)
 
     def _require_own(self, name: str) -> None:
@@ -124,7 +123,7 @@ class OutFolder:
         is_own = not path.exists() or self._written.get(name) in (_digest(path), _BEING_WRITTEN)
         if not is_own:
             raise VmbError(
-                f"{self._name / name} is not as vmb wrote it, and would be replaced; move it out "
+                f"{self.name / name} is not as vmb wrote it, and would be replaced; move it out "
                 "of the folder, and the same command resumes"
             )
 
@@ -134,7 +133,7 @@ class OutFolder:
         for name in names:
             if (self.path / name).resolve() in read:
                 raise VmbError(
-                    f"{self._name / name} is being read, and would be replaced; move it out of "
+                    f"{self.name / name} is being read, and would be replaced; move it out of "
                     "the folder"
                 )
             self._require_own(name)
@@ -161,7 +160,7 @@ class OutFolder:
             write_json(path, value)
 
     def save_progress(self, stops: list[Stop]) -> None:
-        self.write_json(STOPS_FILE, asdict(Ledger(stops, gaps=[UNFINISHED])))
+        self.write_json(STOPS_FILE, asdict(Ledger(stops, False, [UNFINISHED])))
 
     def conclude(self, ledger: Ledger, *, has_work_left: bool = False, seconds: float = 0) -> None:
         """The command's last word. `seconds` is how long a soak has lasted."""
@@ -170,3 +169,49 @@ class OutFolder:
         lines = {path.name: count_lines(path) for path in sorted(self.path.glob("*.jsonl"))}
         self.write_json(STOPS_FILE, asdict(replace(ledger, lines=lines)))
         self._save_state(finished=not has_work_left, **({"seconds": seconds} if seconds else {}))
+
+
+def files_named_in(words: Iterable[str]) -> Iterator[Path]:
+    """Such as a launcher's host file, or the FILE of -D indx:FILE."""
+    for word in words:
+        starts = [0, *(found.end() for found in re.finditer("[:=] *", word))]
+        yield from (Path(word[start:].strip()) for start in starts)
+
+
+def _is_same(a: Path, b: Path) -> bool:
+    try:
+        return a.samefile(b)
+    except OSError:
+        return False
+
+
+def _is_foreign(option: str, path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(512)
+    return bool(start) and not re.search(_SIGNATURES[option], start)
+
+
+def protect(
+    outputs: Iterable[tuple[str, Path | None]],
+    inputs: Iterable[Path],
+    folders: Sequence[Path | None],
+) -> None:
+    """`outputs` has each option with its file, and `folders` are those of results."""
+    inputs, taken = list(inputs), set()
+    named = [folder.resolve() for folder in folders if folder]
+    for option, path in ((option, path) for option, path in outputs if path):
+        real = path.resolve()
+        if not real.parent.is_dir():
+            raise VmbError(f"{option} {path}: its folder does not exist")
+        if path.is_file() and any(_is_same(path, one) for one in inputs):
+            raise VmbError(f"{option} {path}: that file is being read; write to another")
+        if real in taken and (real.is_file() or not real.exists()):
+            raise VmbError(f"{option} {path}: another option writes that file too")
+        taken.add(real)
+        owner = next((one for one in real.parents if one in named or read_plan(one)), None)
+        if owner and (is_bookkeeping(real, owner) or _is_foreign(option, real)):
+            raise VmbError(
+                f"{option} {path}: that file belongs to the results in {owner}; write to another"
+            )

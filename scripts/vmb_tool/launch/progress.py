@@ -1,14 +1,12 @@
 """Progress on stderr: one changing line on a terminal, a line per job in a log."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 import time
 from collections.abc import Sequence
 from datetime import timedelta
 
-from .jobs import Job
+from ..model.jobs import Job
 
 
 class Progress:

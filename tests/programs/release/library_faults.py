@@ -8,9 +8,8 @@ from pathlib import Path
 _PROGRAM_TESTS = Path(__file__).absolute().parents[1]
 sys.path.insert(0, str(_PROGRAM_TESTS.parents[1] / "scripts"))
 
-from vmb_tool.check.expectations import read_expectations  # noqa: E402
-from vmb_tool.check.facts import facts_from  # noqa: E402
-from vmb_tool.results.records import parse_records, read_text  # noqa: E402
+from vmb_tool.model.expectations import facts_from, read_expectations  # noqa: E402
+from vmb_tool.model.records import parse_records, read_text  # noqa: E402
 
 
 def spoil(records: Path) -> bool:

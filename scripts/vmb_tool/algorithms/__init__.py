@@ -1,1 +1,0 @@
-"""The algorithms that a library offers, and `vmb algorithms`."""

@@ -1,0 +1,1 @@
+"""Sets two sides against each other, row by row."""

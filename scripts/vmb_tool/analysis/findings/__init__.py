@@ -1,0 +1,1 @@
+"""From the failures of a check to its findings."""

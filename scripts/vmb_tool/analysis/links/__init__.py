@@ -1,0 +1,1 @@
+"""Names the nodes and links that are slow, or that corrupt data."""

@@ -1,0 +1,1 @@
+"""Chooses the algorithms that are right and faster than the default."""

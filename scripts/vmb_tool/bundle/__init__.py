@@ -1,1 +1,0 @@
-"""`vmb bundle`: a finding as a stand-alone program and a bug report."""

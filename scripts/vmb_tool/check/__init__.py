@@ -1,1 +1,0 @@
-"""`vmb check`: the validation matrix, and the findings that its failures fold into."""

@@ -1,1 +1,0 @@
-"""Commands that combine options: which there are, which are legal, and which to run."""

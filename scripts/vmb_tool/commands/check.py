@@ -1,0 +1,197 @@
+"""`vmb check`: runs the matrix and the pairwise combinations, a soak, or each algorithm."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+from ..analysis.findings.grouping import Conclusion
+from ..analysis.findings.triage import Triage, screen
+from ..errors import VmbError, note
+from ..launch.catalogue import Described, describe_jobs
+from ..launch.launcher import choose_launcher
+from ..launch.options import (
+    add_launch_options,
+    add_variable_option,
+    programs_of,
+    show_commands,
+    start,
+)
+from ..launch.out_folder import files_named_in, protect
+from ..model.expectations import fact_names, read_expectations
+from ..model.findings import SavedCheck
+from ..model.folder import CONFIRMATION_PREFIX, FINDINGS_FILE, UNFINISHED, ledger_of
+from ..model.jobs import SMALL, numbered
+from ..model.outcomes import Outcome, completeness, has_work_left
+from ..model.programs import left_out, select
+from ..model.records import library_name
+from ..model.secrets import words_without_secrets
+from ..option_types import Adder, seed
+from ..plans.algorithms import Offer, find_offer
+from ..plans.combinations import Legality, bases_of, choose_seed, draw_rounds
+from ..plans.covering import cover
+from ..plans.matrix import matrix_jobs, programs_by_memory
+from ..plans.screening import screening_jobs
+from ..render.check import (
+    findings_text,
+    screening_text,
+    stopped_cases,
+    suggestions_text,
+    verdict_text,
+    write_junit,
+)
+from ..render.findings import entry_of
+
+SUMMARY = "look for wrong results, crashes and hangs in MPI"
+_SUGGESTIONS_FILE = "expect.txt"
+
+
+def add_options(add: Adder) -> None:
+    add("names PROGRAM", "programs, patterns or families (default: all)", nargs="*")
+    shares = "the smallest runs the whole matrix, the others a part"
+    add("--ranks N,...", f"{shares} (default: 2,3,4; with --algorithms also 6)")
+    add("--large", "add transfers past 2 GiB")
+    add("--soak TIME", "in place of the matrix, run random combinations for 90s, 10m or 1h")
+    add("--algorithms", "in place of the matrix, force each algorithm in turn")
+    add_variable_option(add)
+    add("--seed N", "of a soak (default: a new one, which is printed)", type=seed)
+    add("--dir DIR", "where MPI-IO writes its files (default: here)")
+    add("--junit FILE", "also write JUnit XML")
+    add("--expect FILE", "known failures, which leave the status at 0")
+    add_launch_options(add, "20")
+
+
+def _refuse_conflicts(arguments: Namespace) -> None:
+    if arguments.seed is not None and not arguments.soak:
+        raise VmbError("--seed is for --soak; the seed of the programs' data goes after --")
+    if arguments.large and arguments.soak:
+        raise VmbError("--large adds to the matrix, which --soak does not run")
+    if arguments.algorithms and (arguments.large or arguments.soak):
+        raise VmbError("--algorithms has commands of its own; leave out --large and --soak")
+    if arguments.variable and not arguments.algorithms:
+        raise VmbError("--variable needs --algorithms")
+
+
+class _Check:
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments = arguments
+        self.installed = programs_of(arguments)
+        self.programs = select(self.installed, arguments.names) or self.installed
+        names = fact_names(self.installed)
+        self.expectations = read_expectations(arguments.expect, names) if arguments.expect else []
+        self.launcher = choose_launcher(arguments.launcher, oversubscribe=True)
+        by_memory = programs_by_memory(self.programs, arguments).items()
+        self.bases = [bases_of(members, arguments.ranks, memory) for memory, members in by_memory]
+        slowness = 1 if arguments.soak else SMALL
+        self.legality = Legality(arguments.dir, arguments.program_options, slowness)
+
+    def matrix(self) -> int:
+        if not (jobs := matrix_jobs(self.programs, self.arguments)):
+            raise VmbError("these programs have nothing to check on these rank counts")
+        described, accept = describe_jobs(numbered(jobs)), self.legality.accepted
+        rows = accept(row for bases in self.bases for row in cover(bases, accept))
+        pairwise = numbered(list(rows.values()), len(jobs) + 1)
+        if self.arguments.dry_run:
+            return show_commands([*jobs, *pairwise], self.launcher)
+        triage = self._start(replace(described, accepted=[*described.accepted, *pairwise]))
+        outcomes = [*triage.run(described.accepted), *triage.run(pairwise)]
+        return self._conclude(triage, outcomes, described)
+
+    def soak(self) -> int:
+        if not (bases := [one for of_memory in self.bases for one in of_memory]):
+            raise VmbError("these programs have no options to combine on these rank counts")
+        # A bad option of the user's must not pass for an illegal draw.
+        described = describe_jobs([self.legality.job_of(one.simplest_with({})) for one in bases])
+        chosen = choose_seed(self.arguments.seed, self.arguments.out)
+        note(f"soaking with --seed {chosen}")
+        rounds = (legal.values() for legal in draw_rounds(bases, self.legality, chosen))
+        if self.arguments.dry_run:
+            return show_commands(next(rounds, ()), self.launcher)
+        triage = self._start(described, seed=chosen)
+        status = self._conclude(triage, triage.soak(rounds, self.arguments.soak), described)
+        print(f"The same commands are drawn again with --seed {chosen}")
+        return status
+
+    def algorithms(self) -> int:
+        offer = find_offer(self.programs, self.arguments.variable)
+        if not (jobs := list(screening_jobs(offer, self.programs, self.arguments))):
+            raise VmbError("the library has no algorithm for these programs on these rank counts")
+        described = describe_jobs(numbered(jobs))
+        if self.arguments.dry_run:
+            return show_commands(jobs, self.launcher)
+        triage = self._start(described)
+        # So that a launch that does not start is its algorithm's doing.
+        for job in described.accepted[:1]:
+            name = f"{CONFIRMATION_PREFIX}unforced"
+            list(triage.launches.attempts(replace(job, variables=(), algorithm="", name=name)))
+        return self._conclude(triage, screen(triage.launches, described.accepted), described, offer)
+
+    def _start(self, described: Described, seed: int | None = None) -> Triage:
+        arguments, expect = self.arguments, list(filter(None, [self.arguments.expect]))
+        # Open MPI 4 otherwise idles for a second or two after every launch that fails.
+        os.environ.setdefault("OMPI_MCA_odls_base_sigkill_timeout", "0")
+        inputs = files_named_in([*self.launcher.template, *arguments.program_options])
+        protect([("--junit", arguments.junit)], [*inputs, *expect], [arguments.out])
+        launches = start(arguments, self.launcher, described, seed=seed)
+        launches.store.out.reserve([FINDINGS_FILE, _SUGGESTIONS_FILE], inputs=expect)
+        if arguments.junit:  # or a check that is killed would leave the pass of an earlier one
+            write_junit(arguments.junit, library_name(""), [], [], [UNFINISHED])
+        return Triage(launches, self.legality, thorough=bool(arguments.soak))
+
+    def _conclude(
+        self,
+        triage: Triage,
+        ran: Iterable[Outcome],
+        described: Described,
+        offer: Offer | None = None,
+    ) -> int:
+        arguments, launches, outcomes = self.arguments, triage.launches, [*ran, *described.refused]
+        conclusion = Conclusion(outcomes, self.expectations, launches.library or library_name(""))
+        findings = conclusion.findings(triage.repeater)
+        entries = [entry_of(finding, described.variables) for finding in findings]
+        launches.progress.clear()
+        for line in () if arguments.soak else conclusion.unused():  # a soak meets them by chance
+            note(f"{line.place}: this known failure did not occur")
+        summary = screening_text(offer, outcomes) if offer else ()
+        print(
+            f"vmb check: {conclusion.library}",
+            *summary,
+            *findings_text(entries, outcomes),
+            sep="\n",
+        )
+
+        gaps = left_out(self.installed, arguments.names, (one.job.program for one in outcomes))
+        verdict = completeness(
+            outcomes, arguments.memory, [*(offer.doubts if offer else ()), *gaps]
+        )
+        ledger = ledger_of(outcomes, verdict.reasons)
+        if unaccepted := conclusion.unaccepted():
+            gap = f"{unaccepted} case(s) were given up, and --expect does not list them"
+            verdict = replace(verdict, gaps=[*verdict.gaps, gap])
+        verdict = replace(verdict, fails=any(finding.fails for finding in findings))
+        out, launcher = launches.store.out, words_without_secrets(self.launcher.template)
+        setup = launches.library or "", launcher, described.variables, verdict.reasons
+        out.write_json(FINDINGS_FILE, asdict(SavedCheck(entries, stopped_cases(outcomes), *setup)))
+        out.write_text(_SUGGESTIONS_FILE, suggestions_text(outcomes, launches.library or "*"))
+        if arguments.junit:
+            clean = conclusion.clean_programs()
+            write_junit(arguments.junit, conclusion.library, entries, clean, verdict.reasons)
+        soaked = max(arguments.soak, launches.seconds) if arguments.soak else 0
+        out.conclude(ledger, has_work_left=has_work_left(outcomes), seconds=soaked)
+        print(f"{verdict_text(verdict, findings)} Details are in {arguments.out}")
+        return verdict.status
+
+
+def run(arguments: Namespace) -> int:
+    _refuse_conflicts(arguments)
+    arguments.ranks = arguments.ranks or [2, 3, 4, *[6] * arguments.algorithms]
+    check = _Check(arguments)
+    return (
+        check.soak()
+        if arguments.soak
+        else check.algorithms()
+        if arguments.algorithms
+        else check.matrix()
+    )

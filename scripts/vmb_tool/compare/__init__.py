@@ -1,1 +1,0 @@
-"""`vmb compare`: two result sets, row by row."""

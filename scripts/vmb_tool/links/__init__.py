@@ -1,1 +1,0 @@
-"""`vmb links`: names the nodes and links that are slow, or that corrupt data."""

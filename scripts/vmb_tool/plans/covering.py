@@ -1,0 +1,231 @@
+"""A covering array: few commands that have, between them, every legal pair of values.
+
+The factors of a family are the operation, the program's form, the rank count and the dimensions,
+where leaving an option out is a value too. Rows are drafted greedily, and the programs are asked
+about a whole draft at once. A refused row is repaired, and what it then lacks goes into the next.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Optional
+
+from ..model.jobs import Combination
+from ..model.programs import Dimension, Program
+
+_Level = tuple[str, Optional[str]]  # a factor and its value; None for an option that is left out
+_Pair = tuple[str, _Level, _Level]  # within a family
+Accept = Callable[[Iterable[Combination]], Collection[Combination]]
+
+_FORMS = frozenset({"nonblocking", "persistent", "bidirectional", "pairs"})
+
+
+@dataclass(frozen=True)
+class _Crossing:
+    """A product of values, for each blocking program that has the options, and with no others."""
+
+    values: Mapping[str, tuple[str, ...]]
+    on_most_ranks: bool
+
+
+# One more option can lead a library round a fault, so these are also run with nothing else.
+_CROSSINGS = (
+    # Each rank picks a collective's algorithm by itself, from its own count and datatype.
+    _Crossing(
+        {"type": ("int",), "counts": ("100", "3000"), "ddt": ("cont",), "ddt-on": ("mixed",)},
+        on_most_ranks=True,
+    ),
+    # A request must also stand for the unpacking, which each kind of window does in its own way.
+    _Crossing(
+        {
+            "type": ("int",),
+            "requests": ("",),
+            "ddt": ("vect:8:4",),  # of whole 16-byte units: odd windows have faults of their own
+            "win-options": ("allocate", "create", "dynamic"),
+        },
+        on_most_ranks=False,
+    ),
+    # Each type has a conversion of its own.
+    _Crossing(
+        {"representation": ("external32",), "type": ("short", "int", "long", "float", "double")},
+        on_most_ranks=False,
+    ),
+)
+
+
+def _form(program: Program) -> str:
+    is_windowed = "window-size" in program.options
+    return " ".join([*sorted(program.traits & _FORMS), *["windowed"] * is_windowed])
+
+
+def _factors(program: Program) -> dict[str, Dimension]:
+    dimensions = program.dimensions.items()
+    return {option: one for option, one in dimensions if len(one.values) > one.always}
+
+
+def _levels_of(dimension: Dimension) -> list[_Level]:
+    absent = [] if dimension.always else [None]
+    return [(dimension.option, value) for value in (*absent, *dimension.values)]
+
+
+def _fixed_levels(base: Combination) -> list[_Level]:
+    program = base.program
+    return [("operation", program.operation), ("form", _form(program)), ("ranks", str(base.ranks))]
+
+
+def _pair(family: str, a: _Level, b: _Level) -> _Pair:
+    return (family, a, b) if a[0] < b[0] else (family, b, a)
+
+
+def _pairs_of(row: Combination) -> set[_Pair]:
+    values = row.values
+    levels = [*_fixed_levels(row), *((name, values.get(name)) for name in _factors(row.program))]
+    return {_pair(row.program.family, a, b) for a, b in itertools.combinations(levels, 2)}
+
+
+def _bases_of_pairs(bases: Sequence[Combination]) -> dict[_Pair, list[Combination]]:
+    """For each pair, the programs and rank counts that have the options for it."""
+    found = defaultdict(list)
+    for base in bases:
+        factors = [[level] for level in _fixed_levels(base)]
+        factors += map(_levels_of, _factors(base.program).values())
+        for first, second in itertools.combinations(factors, 2):
+            for a, b in itertools.product(first, second):
+                found[_pair(base.program.family, a, b)].append(base)
+    return found
+
+
+def _seed(pair: _Pair, base: Combination) -> dict[str, str | None]:
+    return {name: value for name, value in pair[1:] if name in base.program.options}
+
+
+def _bare(pair: _Pair, base: Combination) -> Combination:
+    return base.simplest_with(_seed(pair, base))
+
+
+def _worth_asking(bases: Sequence[Combination]) -> list[Combination]:
+    """Each program on its most ranks, and each rank count with some program."""
+    ascending = sorted(bases, key=lambda base: base.ranks)
+    by_program = {base.program: base for base in ascending}
+    by_ranks = {base.ranks: base for base in ascending}
+    return list(dict.fromkeys([*by_program.values(), *by_ranks.values()]))
+
+
+class _Builder:
+    def __init__(self, bases: Sequence[Combination], accept: Accept) -> None:
+        self.rows: list[Combination] = []
+        self._accept = accept
+        self._is_legal: dict[Combination, bool] = {}
+        self._missing = _bases_of_pairs(bases)
+        self._illegal: set[_Pair] = set()
+
+    def _ask(self, rows: Iterable[Combination]) -> None:
+        new = [row for row in dict.fromkeys(rows) if row not in self._is_legal]
+        accepted = self._accept(new)
+        self._is_legal |= {row: row in accepted for row in new}
+
+    def _take(self, row: Combination) -> None:
+        self.rows.append(row)
+        for pair in _pairs_of(row):
+            self._missing.pop(pair, None)
+
+    def add_legal(self, rows: Sequence[Combination]) -> None:
+        self._ask(rows)
+        for row in filter(self._is_legal.get, rows):
+            self._take(row)
+
+    def _fill(self, pair: _Pair, base: Combination, wanted: set[_Pair]) -> Combination:
+        """Each option gets the value that makes the most new pairs. In a tie it is left out."""
+        family, values = base.program.family, {**_bare(pair, base).values, **_seed(pair, base)}
+        factors = _factors(base.program)
+        given = [name for name in values if name in factors and not factors[name].always]
+        settled = {name: values[name] for name in (*_seed(pair, base), *given)}
+        levels = [*_fixed_levels(base), *settled.items()]
+
+        def merit(level: _Level) -> tuple[bool, int]:
+            pairs = [_pair(family, level, other) for other in levels]
+            return self._illegal.isdisjoint(pairs), sum(one in wanted for one in pairs)
+
+        for name, dimension in factors.items():
+            if name not in settled:
+                is_moot = dimension.refines and values.get(dimension.refines) is None
+                levels.append((name, None) if is_moot else max(_levels_of(dimension), key=merit))
+                values[name] = levels[-1][1]
+        return base.changed(values)
+
+    def _draft(self) -> Iterator[tuple[_Pair, Combination, Combination]]:
+        wanted = set(self._missing)
+        for turn, (pair, bases) in enumerate(self._missing.items()):
+            if pair not in wanted:
+                continue
+            in_turns = bases[turn % len(bases) :] + bases[: turn % len(bases)]
+            base = max(in_turns, key=lambda one: self._promise(pair, one, wanted))
+            row = self._fill(pair, base, wanted)
+            wanted -= {pair, *_pairs_of(row)}
+            yield pair, base, row
+
+    def _promise(self, pair: _Pair, base: Combination, wanted: set[_Pair]) -> tuple[bool, int]:
+        levels = [*_fixed_levels(base), *_seed(pair, base).items()]
+        pairs = [_pair(pair[0], a, b) for a, b in itertools.combinations(levels, 2)]
+        return self._illegal.isdisjoint(pairs), sum(one in wanted for one in pairs)
+
+    def _repairs(self, pair: _Pair, base: Combination, row: Combination) -> list[Combination]:
+        """The row with one option as in the bare pair, or all from some option on."""
+        bare = _bare(pair, base).values
+        added = [option for option, value in row.choices if bare.get(option) != value]
+        undone = [*([one] for one in added), *(added[n:] for n in range(len(added)))]
+        return [row.changed({option: bare.get(option) for option in some}) for some in undone]
+
+    def _settle(self, pairs: Sequence[_Pair]) -> None:
+        """Keeps only the bases that accept a pair on its own."""
+        asked = {
+            pair: {base: _bare(pair, base) for base in _worth_asking(self._missing[pair])}
+            for pair in pairs
+        }
+        self._ask(row for bare in asked.values() for row in bare.values())
+        for pair, bare in asked.items():
+            self._missing[pair] = [
+                base for base, row in bare.items() if self._is_legal[row] and pair in _pairs_of(row)
+            ]
+            if not self._missing[pair]:
+                del self._missing[pair]
+                self._illegal.add(pair)
+
+    def complete(self) -> None:
+        while self._missing:
+            draft = list(self._draft())
+            self._ask(row for _, _, row in draft)
+            choices = [
+                (pair, [row] if self._is_legal[row] else self._repairs(pair, base, row))
+                for pair, base, row in draft
+            ]
+            self._ask(row for _, rows in choices for row in rows)
+            for pair, rows in choices:
+                fitting = [row for row in rows if self._is_legal[row] and pair in _pairs_of(row)]
+                gains = {row: len(_pairs_of(row) & self._missing.keys()) for row in fitting}
+                if any(gains.values()):
+                    self._take(max(gains, key=gains.__getitem__))
+            self._settle([pair for pair, _ in choices if pair in self._missing])
+
+
+def _crossed(bases: Sequence[Combination]) -> Iterator[Combination]:
+    for crossing in _CROSSINGS:
+        chosen = {}
+        for base in sorted(bases, key=lambda one: one.ranks, reverse=not crossing.on_most_ranks):
+            if not _form(base.program) and crossing.values.keys() <= {*base.program.dimensions}:
+                chosen[base.program] = base
+        for base, values in itertools.product(
+            chosen.values(), itertools.product(*crossing.values.values())
+        ):
+            yield base.simplest_with(dict(zip(crossing.values, values)))
+
+
+def cover(bases: Sequence[Combination], accept: Accept) -> list[Combination]:
+    """All `bases` have one kind of memory."""
+    builder = _Builder(bases, accept)
+    builder.add_legal(list(_crossed(bases)))
+    builder.complete()
+    return builder.rows

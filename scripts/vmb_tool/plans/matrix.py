@@ -1,0 +1,265 @@
+"""What `vmb check` runs. The commands follow from what the catalogue says of a program."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, product
+
+from ..model.causes import Cause
+from ..model.jobs import SMALL, Job, folder_options, memory_options
+from ..model.programs import Program
+
+CHECKED_BRIEFLY = "-c --keep-going -i 2 -x 1"
+_WINDOWS = ("create", "allocate", "dynamic")
+_SYNCS = ("flush", "flush_local", "lock", "lock_all", "fence", "pscw")
+_IO_MODES = ("independent", "collective", "nonblocking")
+
+# One element, odd, past vector widths, and just past the usual protocol and algorithm switches.
+_EVERY_PAIR = "-T every --op all --counts 1,17,513"
+_COUNTS = "-T int,double --counts 1,2,3,129,513,4099,20000,262147"
+_FEW_COUNTS = "-T int --counts 1,513,20000"
+_THRESHOLD_COUNTS = "-T int --counts 1,513,1056,2080,4128,8224,20000"
+_BYTES = "-m 1,2,3,4,8,16,17,136,255,2049,4097,8193,65537,1048577"
+_FEW_BYTES = "-m 1,2049,65537"
+_USER_OPS = "--user-op all --counts 4,35,20000"
+_WRAPPING = "-T uint8_t,uint16_t,unsigned --op sum,prod --counts 1,17,513"
+_DERIVED = (("vect:5:3", "-m 40,4100,131072"), ("struct:70000", "-m 4M:4M"))
+
+# One operation for each way in which a collective hands a datatype to its algorithms.
+_DERIVED_COLLECTIVES = ("bcast", "allgather", "gather", "alltoallw")
+
+_START_UP = "init"  # an operation without buffers
+_FANS = {"fans_in", "fans_out"}
+_VARIATIONS = {"nonblocking", "persistent", "pairs", "user_op_only", "threads", "forks", *_FANS}
+
+_PAST_2_GIB = "-T int --counts 536870928"  # the bytes overflow an int
+_PAST_INT_MAX = "-T uint8_t --counts 2147483712"  # and so does the count
+_LARGE_OPERATIONS = ("put", "get", "accumulate", "ping_pong", "bcast", "allreduce")
+_LARGE_SLOWNESS = 15
+
+
+@dataclass(frozen=True)
+class _Row:
+    topic: Cause  # of its failures
+    options: str = ""
+    selection: str = ""
+    slowness: float = 1
+
+
+def _derived_rows(topic: Cause, options: str = "") -> Iterator[_Row]:
+    for layout, sizes in _DERIVED:
+        yield _Row(replace(topic, variant="derived"), f"{options} -D {layout}", sizes)
+
+
+def _in_place(calls: str) -> Cause:
+    return Cause(calls, variant="in-place")
+
+
+def _batch(program: Program) -> str:
+    return "-W 3" if "window-size" in program.options else ""
+
+
+def is_collective(program: Program) -> bool:
+    """One of MPI's, whose algorithm can be forced."""
+    return "skip-refused" in program.options
+
+
+def _is_plain(program: Program) -> bool:
+    """It is no variation on another program of the same operation."""
+    return program.traits.isdisjoint(_VARIATIONS) and program.memory == "host"
+
+
+def _one_sided(program: Program, ranks: int, whole: bool) -> Iterator[_Row]:
+    operation, batch = program.operation, _batch(program)
+    counts = _THRESHOLD_COUNTS if whole else _FEW_COUNTS
+    every, few = {
+        "accumulate": (_EVERY_PAIR, counts),
+        "get_accumulate": ("-T every --op all --counts 1,17", counts),
+        "fetch_and_op": ("-T every --op all", "-T int"),
+        "compare_and_swap": ("-T every", "-T int"),
+    }.get(operation, ("", _BYTES))
+    bidirectional = "bidirectional" in program.traits
+    syncs = _SYNCS[-2:] if bidirectional else _SYNCS
+    if not whole:  # polling ranks that share a core are slow
+        pairs = [(_WINDOWS[ranks % len(_WINDOWS)], "flush")]
+    elif bidirectional or (operation in ("put", "accumulate") and not batch):
+        pairs = list(product(_WINDOWS, syncs))
+    else:
+        pairs = list(zip(cycle(_WINDOWS), syncs))
+    topics = {window: Cause(family=program.family, windows=(window,)) for window in _WINDOWS}
+    for window in _WINDOWS if whole and every else ():
+        yield _Row(topics[window], f"-w {window} -s flush", every)
+    for window, sync in pairs:
+        yield _Row(topics[window], f"{batch} -w {window} -s {sync}", few)
+    if whole and operation in ("put", "get") and not batch:
+        yield from _derived_rows(Cause(family=program.family), "-w create")
+    elif whole and operation in ("accumulate", "get_accumulate"):  # one base type, so no struct
+        topic, (layout, sizes) = Cause("accumulates", variant="derived"), _DERIVED[0]
+        yield _Row(topic, f"-w create -D {layout}", f"-T int {sizes}")
+
+
+def _reduction(operation: str, root: str, blocking: bool, whole: bool) -> Iterator[_Row]:
+    if whole:
+        yield _Row(
+            Cause(operation), root, _EVERY_PAIR if blocking else "-T every --op all --counts 17"
+        )
+        yield _Row(_in_place(operation), f"-l {root}", _COUNTS)
+    yield _Row(Cause(operation), root, _COUNTS if whole else _FEW_COUNTS)
+    if whole or blocking:
+        yield _Row(Cause(operation), root, _USER_OPS)
+    if whole and blocking and operation == "allreduce":
+        yield _Row(Cause(operation), "--wrap", _WRAPPING)
+
+
+def _collective(program: Program, ranks: int, whole: bool) -> Iterator[_Row]:
+    operation, traits = program.operation, program.traits
+    persistent = "persistent" in traits
+    blocking = not persistent and "nonblocking" not in traits
+    # Libraries mostly share one schedule between these two forms, so they take turns.
+    if not whole and not blocking and persistent == (ranks % 2 == 1):
+        return
+    root = ""
+    if "root-rank" in program.options:
+        root = f"-k fixed:{ranks - 1}" if persistent else "-k rotate"
+    if "no_data" in traits:
+        yield _Row(Cause(operation))
+    elif "user_op_only" in traits:
+        if whole or not blocking:
+            yield _Row(_in_place(operation), "-l", _USER_OPS)
+    elif "reduces" in traits:
+        yield from _reduction(operation, root, blocking, whole)
+    else:
+        takes_derived = (
+            operation in _DERIVED_COLLECTIVES
+            if blocking
+            else operation == "bcast" and not persistent
+        )
+        yield _Row(Cause(operation), root, _BYTES if whole and ranks == 2 else _FEW_BYTES)
+        if whole and not persistent and "in_place" in traits:
+            yield _Row(_in_place(operation), f"-l {root}", _COUNTS)
+        if whole and takes_derived:
+            yield from _derived_rows(Cause(operation), root)
+    if "uneven" in program.options and (whole or (blocking and ranks % 2)):
+        yield _Row(Cause(operation, variant="uneven"), f"--uneven {root}", _FEW_COUNTS)
+
+
+def _io(program: Program, whole: bool) -> Iterator[_Row]:
+    if "sweeps_sizes" in program.traits:
+        options = f"--mode all --layout all {'--access all' if whole else ''}"
+        yield _Row(Cause(f"file {program.operation}s"), options, _FEW_COUNTS)
+    elif whole:
+        binding = next((name for name in ("ilp64", "fortran") if name in program.traits), "")
+        through = binding and f" through {binding}"
+        yield _Row(Cause(f"file offsets{through}"), "--access all --mode all")
+        if binding != "fortran":  # its integers are C's
+            yield _Row(Cause(f"file queries{through}"), "--offset none --queries")
+
+
+def _point_to_point(program: Program, whole: bool) -> Iterator[_Row]:
+    topic, is_fan = Cause("point-to-point calls"), not program.traits.isdisjoint(_FANS)
+    yield _Row(topic, _batch(program), _BYTES if whole and not is_fan else _FEW_BYTES)
+    if whole and _is_plain(program) and program.operation in ("ping_pong", "exchange"):
+        yield from _derived_rows(topic, _batch(program))
+
+
+def _partitioned(ranks: int, whole: bool) -> Iterator[_Row]:
+    topic = Cause("partitioned messages")
+    if whole:
+        yield _Row(topic, "", "-m 8,136,4104,65544,1048584")
+        yield _Row(topic, "-q 3", "-T int --counts 3,513,20001")
+        yield _Row(replace(topic, variant="derived"), "-D vect:5:3", "-m 320,262144")
+    if ranks > 2 and (whole or ranks % 2):
+        yield _Row(Cause("partitioned messages to several peers"), "", "-m 136:136", SMALL)
+        yield _Row(
+            Cause("partitioned messages beside idle ranks"), "--peers 1", "-m 136:136", SMALL
+        )
+
+
+def _general(program: Program, whole: bool) -> Iterator[_Row]:
+    """For any other program: whichever of ops, counts and sizes it has."""
+    operation = program.operation.replace("_", " ")
+    calls = f"{program.family if program.memory == 'host' else 'xccl'} {operation}"
+    options = "-k rotate" if "root-rank" in program.options else _batch(program)
+    if whole and {"op", "type", "counts"} <= program.options.keys():
+        yield _Row(Cause(calls), options, _EVERY_PAIR)
+    if whole and "in_place" in program.traits:
+        yield _Row(_in_place(calls), f"-l {options}", _COUNTS)
+    if {"type", "counts"} <= program.options.keys():
+        yield _Row(Cause(calls), options, _COUNTS if whole else _FEW_COUNTS)
+    else:
+        yield _Row(Cause(calls), options, _BYTES if whole else _FEW_BYTES)
+
+
+def _rows(program: Program, ranks: int, whole: bool) -> Iterable[_Row]:
+    """A program gets the rows that its options allow, whatever its family is called."""
+    if program.operation == _START_UP:
+        return [_Row(Cause("start-up"))]
+    if program.memory != "host":
+        return _general(program, whole)
+    if "via" in program.options:
+        return [
+            _Row(Cause(f"all pairs by {via}"), f"-W 3 --rounds 2 --via {via}", "-m 8,65540")
+            for via in (("send", "put", "get", "accumulate") if whole else ("send",))
+        ]
+    if "win-options" in program.options:
+        return _one_sided(program, ranks, whole)
+    if is_collective(program):
+        return _collective(program, ranks, whole)
+    if "access" in program.options:
+        return _io(program, whole)
+    if "partitions" in program.options:
+        return _partitioned(ranks, whole)
+    return (_point_to_point if "buffer-num" in program.options else _general)(program, whole)
+
+
+def _large_rows(program: Program) -> Iterator[tuple[int, _Row]]:
+    """With their rank counts: every rank holds several such buffers."""
+    if program.operation in _LARGE_OPERATIONS and _is_plain(program) and not _batch(program):
+        for selection in (_PAST_2_GIB, _PAST_INT_MAX):
+            yield 2, _Row(Cause("transfers past 2 GiB"), "", selection)
+        if "target-disp" in program.options:
+            yield 2, _Row(Cause("displacements past 2^31"), "--target-disp 2147483712", _FEW_COUNTS)
+    elif "sweeps_sizes" in program.traits:
+        for mode in _IO_MODES:
+            topic = f"{mode} file {program.operation}s past 2 GiB"
+            yield 1, _Row(Cause(topic), f"--mode {mode} --access at", _PAST_2_GIB)
+    elif "sweeps_offsets" in program.traits and "fortran" not in program.traits:
+        yield 2, _Row(Cause("a view at the end of a 2 GiB file"), "--offset none --dense")
+
+
+def _jobs_of(program: Program, memory: str, arguments: Namespace) -> Iterator[Job]:
+    folder = folder_options(program, arguments.dir)
+
+    def job(ranks: int, row: _Row, common: str, slowness: float) -> Job:
+        options = (*f"{common} {row.options}".split(), *folder, *arguments.program_options)
+        words = (*memory_options(memory), *options, *row.selection.split())
+        return Job(program, ranks, words, memory, replace(row.topic, memory=memory), slowness)
+
+    fewest = program.ranks_by_default
+    counts = [n for n in sorted(arguments.ranks) if n >= fewest and program.runs_on(n)]
+    for ranks in counts:
+        for row in _rows(program, ranks, whole=ranks == counts[0]):
+            yield job(ranks, row, CHECKED_BRIEFLY, row.slowness)
+    if arguments.large:
+        for ranks, row in _large_rows(program):
+            yield job(ranks, row, "-c --keep-going -i 1 -x 0", _LARGE_SLOWNESS)
+
+
+def programs_by_memory(
+    programs: Sequence[Program], arguments: Namespace
+) -> dict[str, list[Program]]:
+    found: dict[str, list[Program]] = {kind: [] for kind in ("host", *arguments.memory)}
+    for program in programs:
+        for kind in program.memory_kinds(("host", *arguments.memory)):
+            found.setdefault(kind, []).append(program)
+    return found
+
+
+def matrix_jobs(programs: Sequence[Program], arguments: Namespace) -> list[Job]:
+    return [
+        job
+        for memory, members in programs_by_memory(programs, arguments).items()
+        for program in members
+        if memory == "host" or program.operation != _START_UP
+        for job in _jobs_of(program, memory, arguments)
+    ]

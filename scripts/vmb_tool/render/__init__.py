@@ -1,0 +1,1 @@
+"""Words, tables, pages, plots and files for other programs."""

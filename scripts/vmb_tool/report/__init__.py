@@ -1,1 +1,0 @@
-"""`vmb report`: pages, plots and tables."""

@@ -1,1 +1,0 @@
-"""Reads result sets and computes with them."""

@@ -1,1 +1,0 @@
-"""`vmb sweep`: measurements over programs, ranks, memory and options."""
