@@ -4,6 +4,7 @@ TESTS += test_alternation.py test_bundle.py test_check.py test_compare.py test_c
 TESTS += test_digest.py test_early_ends.py test_judgements.py test_links.py test_omb_logs.py
 TESTS += test_progress.py test_report.py test_setups.py test_sharing.py test_soak.py
 TESTS += test_supervision.py test_sweep.py
+TESTS += test_growth.py test_layers.py
 TESTS += test_evidence.py test_identity.py test_resuming.py test_secrets.py test_user_files.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(srcdir)/run-test

@@ -28,6 +28,9 @@ USES = ("--ddt-on", "--comm", "--buffer-offset", "--buffers", "--in-flight", "--
 PLAIN_FIELDS = ("benchmark", "datatype", "op", "ranks", "memory", "window", "sync")
 FIELDS = (*PLAIN_FIELDS, "ddt", "requests", *(option[2:].replace("-", "_") for option in USES))
 LETTERS = {"type": "T", "ddt": "D", "sync-option": "s", "iterations": "i"}
+NEW_OPTION = os.environ.get("FAKE_OPTION")  # of which vmb has never heard
+if NEW_OPTION:
+    USES, FIELDS = (*USES, f"--{NEW_OPTION}"), (*FIELDS, NEW_OPTION)
 RULES = json.loads(os.environ.get("FAKE_RULES", "null"))
 CONTROLS = ("--output", "--skip-cases", "--describe", "--commands")
 FAULTS = json.loads(os.environ.get("FAKE_FAULTS", "{}"))
@@ -59,6 +62,7 @@ COMBINED = {
     "in-flight": ("3", "{1..9}"),
     "threads": ("2", "1 3"),
 }
+COMBINED |= {NEW_OPTION: ("this that", "")} if NEW_OPTION else {}
 ROLES = {"iterations": "run", "counts": "data", "type": "data"}
 
 

@@ -9,8 +9,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Optional
 
 from ..model.jobs import Combination
@@ -23,36 +22,27 @@ Accept = Callable[[Iterable[Combination]], Collection[Combination]]
 _FORMS = frozenset({"nonblocking", "persistent", "bidirectional", "pairs"})
 
 
-@dataclass(frozen=True)
-class _Crossing:
-    """A product of values, for each blocking program that has the options, and with no others."""
-
-    values: Mapping[str, tuple[str, ...]]
-    on_most_ranks: bool
-
-
-# One more option can lead a library round a fault, so these are also run with nothing else.
+# One more option can lead a library round a fault. So each blocking program that has the options of
+# one of these products also runs it with no others, on its most or its fewest ranks.
 _CROSSINGS = (
     # Each rank picks a collective's algorithm by itself, from its own count and datatype.
-    _Crossing(
-        {"type": ("int",), "counts": ("100", "3000"), "ddt": ("cont",), "ddt-on": ("mixed",)},
-        on_most_ranks=True,
-    ),
+    (max, {"type": "int", "counts": "100 3000", "ddt": "cont", "ddt-on": "mixed"}),
     # A request must also stand for the unpacking, which each kind of window does in its own way.
-    _Crossing(
+    # The vector has whole 16-byte units, since odd windows have faults of their own.
+    (
+        min,
         {
-            "type": ("int",),
-            "requests": ("",),
-            "ddt": ("vect:8:4",),  # of whole 16-byte units: odd windows have faults of their own
-            "win-options": ("allocate", "create", "dynamic"),
+            "type": "int",
+            "requests": "",
+            "ddt": "vect:8:4",
+            "win-options": "allocate create dynamic",
         },
-        on_most_ranks=False,
     ),
     # Each type has a conversion of its own.
-    _Crossing(
-        {"representation": ("external32",), "type": ("short", "int", "long", "float", "double")},
-        on_most_ranks=False,
-    ),
+    (min, {"representation": "external32", "type": "short int long float double"}),
+    # With nothing to move, windows and files take short cuts.
+    (min, {"counts": "0", "win-options": "dynamic"}),
+    (min, {"ddt": "empty", "mode": "collective nonblocking split"}),
 )
 
 
@@ -212,15 +202,12 @@ class _Builder:
 
 
 def _crossed(bases: Sequence[Combination]) -> Iterator[Combination]:
-    for crossing in _CROSSINGS:
-        chosen = {}
-        for base in sorted(bases, key=lambda one: one.ranks, reverse=not crossing.on_most_ranks):
-            if not _form(base.program) and crossing.values.keys() <= {*base.program.dimensions}:
-                chosen[base.program] = base
-        for base, values in itertools.product(
-            chosen.values(), itertools.product(*crossing.values.values())
-        ):
-            yield base.simplest_with(dict(zip(crossing.values, values)))
+    for pick, values in _CROSSINGS:
+        for program, own in itertools.groupby(bases, lambda base: base.program):
+            if not _form(program) and values.keys() <= {*program.dimensions}:
+                base = pick(own, key=lambda one: one.ranks)
+                for row in itertools.product(*(text.split(" ") for text in values.values())):
+                    yield base.simplest_with(dict(zip(values, row)))
 
 
 def cover(bases: Sequence[Combination], accept: Accept) -> list[Combination]:
