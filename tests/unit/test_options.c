@@ -94,6 +94,32 @@ TEST(omb_abbreviations_beat_newer_options)
     release(&parsed);
 }
 
+static bool parse_with_new_option(char *word, struct vmb_settings *settings, bool *is_given)
+{
+    static const struct vmb_option added[] = {
+        {0, "keep-quiet", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, 0, 0, .help = ""}, {0}};
+    struct vmb_command command = {0};
+    *settings = (struct vmb_settings){0};
+    vmb_command_accept(&command, vmb_common_options, 0, NULL, settings);
+    vmb_command_accept(&command, added, 0, NULL, is_given);
+    const bool parsed =
+        vmb_command_parse(&command, 2, (char *[]){"program", word}, &(struct vmb_error){0});
+    vmb_settings_free(settings);
+    vmb_command_free(&command);
+    return parsed;
+}
+
+TEST(a_new_option_takes_its_full_name_and_no_abbreviation_from_another)
+{
+    struct vmb_settings settings;
+    bool is_given = false;
+    assert_true(parse_with_new_option("--keep", &settings, &is_given));
+    assert_true(settings.keep_going && !is_given);
+    assert_false(parse_with_new_option("--keep-q", &settings, &is_given));
+    assert_true(parse_with_new_option("--keep-quiet", &settings, &is_given));
+    assert_true(is_given && !settings.keep_going);
+}
+
 TEST(errors_quote_the_word)
 {
     assert_refused("-m|8:4", VMB_USAGE, "'8:4'");
@@ -240,6 +266,7 @@ int main(void)
         cmocka_unit_test(size_ranges_follow_omb),
         cmocka_unit_test(counts_can_depend_on_the_size),
         cmocka_unit_test(omb_abbreviations_beat_newer_options),
+        cmocka_unit_test(a_new_option_takes_its_full_name_and_no_abbreviation_from_another),
         cmocka_unit_test(errors_quote_the_word),
         cmocka_unit_test(every_spelling_and_order_means_the_same),
         cmocka_unit_test(random_text_is_understood_or_refused_with_a_reason),

@@ -147,46 +147,52 @@ static bool read_block(const char *text, void *field, struct vmb_error *error)
 #define AT(member) offsetof(struct io_settings, member)
 
 const struct vmb_option io_options[] = {
-    {0, "offset", VMB_REQUIRED, "BYTES", "5G", vmb_read_size, AT(offset), IO_SWEEPS_SIZES,
-     .help = "Where the data starts in the file."},
-    {0, "offset", VMB_REQUIRED, "LIST", NULL, read_offsets, AT(offsets), IO_SWEEPS_OFFSETS,
+    {0, "offset", VMB_REQUIRED, "BYTES", "5G", vmb_read_size, AT(offset),
+     IO_SWEEPS_SIZES | VMB_ABBREVIABLE, .help = "Where the data starts in the file."},
+    {0, "offset", VMB_REQUIRED, "LIST", NULL, read_offsets, AT(offsets),
+     IO_SWEEPS_OFFSETS | VMB_ABBREVIABLE,
      .help = "Offsets in bytes, or 'none', in place of those around 2^31 and 2^32 bytes and 2^31 "
              "elements."},
-    {0, "access", VMB_REQUIRED, "LIST", "at", read_accesses, AT(accesses), 0,
+    {0, "access", VMB_REQUIRED, "LIST", "at", read_accesses, AT(accesses), VMB_ABBREVIABLE,
      .help = "What carries the offset: view (its displacement), at (an explicit offset), seek "
              "(the file pointer), shared (the shared file pointer), all (the first three) or "
              "every.",
      .tried = "view seek shared"},
-    {0, "mode", VMB_REQUIRED, "LIST", "independent", read_modes, AT(modes), 0,
+    {0, "mode", VMB_REQUIRED, "LIST", "independent", read_modes, AT(modes), VMB_ABBREVIABLE,
      .help = "independent, collective, nonblocking, split (a collective's begin and end), all "
              "(the first three) or every.",
      .tried = "collective nonblocking split"},
-    {0, "layout", VMB_REQUIRED, "LIST", "contiguous", read_layouts, AT(layouts), IO_SWEEPS_SIZES,
+    {0, "layout", VMB_REQUIRED, "LIST", "contiguous", read_layouts, AT(layouts),
+     IO_SWEEPS_SIZES | VMB_ABBREVIABLE,
      .help = "contiguous (one piece for each rank), strided (the ranks' blocks take turns), "
              "subarray, darray (two-dimensional arrays), all (the first two) or every.",
      .tried = "strided subarray darray"},
-    {0, "block", VMB_REQUIRED, "BYTES", "1k", read_block, AT(block), IO_SWEEPS_SIZES,
+    {0, "block", VMB_REQUIRED, "BYTES", "1k", read_block, AT(block),
+     IO_SWEEPS_SIZES | VMB_ABBREVIABLE,
      .help = "The block of the strided layout, and the widest of an array.", .drawn = "{64..65536}",
      .refines = "layout"},
-    {0, "etype", VMB_REQUIRED, "LIST", NULL, read_etypes, AT(etypes), IO_SWEEPS_OFFSETS,
+    {0, "etype", VMB_REQUIRED, "LIST", NULL, read_etypes, AT(etypes),
+     IO_SWEEPS_OFFSETS | VMB_ABBREVIABLE,
      .help = "What the view counts offsets in: byte, element, or all. The default is all, or "
              "byte with --offset."},
     {0, "dense", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(dense),
-     IO_SWEEPS_OFFSETS | VMB_NEUTRAL,
+     IO_SWEEPS_OFFSETS | VMB_NEUTRAL | VMB_ABBREVIABLE,
      .help = "Also write exactly 2 GiB collectively, set the view at its end, and write one more "
              "integer. Needs 2 GiB of memory and of disk."},
-    {0, "queries", VMB_ATTACHED, "LIST", NULL, read_queries, AT(queries), IO_SWEEPS_OFFSETS,
+    {0, "queries", VMB_ATTACHED, "LIST", NULL, read_queries, AT(queries),
+     IO_SWEEPS_OFFSETS | VMB_ABBREVIABLE,
      .help = "Also check what the library reports: get_size, set_size, seek_set, seek_cur, "
              "seek_end, large_extent, large_block, count, count_collective, count_nonblocking. "
              "Bare, all of them. 'every' adds seek_shared_set, seek_shared_cur and "
              "seek_shared_end."},
-    {0, "hint", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), 0,
+    {0, "hint", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), VMB_ABBREVIABLE,
      .help = "A hint for MPI_File_open. May be repeated."},
-    {0, "sync", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(sync), 0,
+    {0, "sync", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(sync), VMB_ABBREVIABLE,
      .help = "Time MPI_File_sync too: after a write, before a read."},
-    {0, "dir", VMB_REQUIRED, "FOLDER", ".", vmb_read_path, AT(folder), VMB_CONDITION,
+    {0, "dir", VMB_REQUIRED, "FOLDER", ".", vmb_read_path, AT(folder),
+     VMB_CONDITION | VMB_ABBREVIABLE,
      .help = "Where the file goes, under a new name. All ranks must see this folder."},
-    {0, "keep", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep), VMB_NEUTRAL,
+    {0, "keep", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(keep), VMB_NEUTRAL | VMB_ABBREVIABLE,
      .help = "Leave the file as the last case left it."},
     {0, "info", VMB_REPEATABLE, "KEY=VALUE", NULL, vmb_read_info, AT(hints), VMB_WAY_OF_USE,
      .help = "Like --hint, and makes the hints part of the case in records.",

@@ -60,13 +60,15 @@ static bool read_disp_unit(const char *text, void *field, struct vmb_error *erro
 }
 
 const struct vmb_option rma_options[] = {
-    {'w', "win-options", VMB_REQUIRED, "KIND", "allocate", read_window_kind, AT(window_kind), 0,
-     .help = "create, allocate, dynamic or shared.", .tried = "create dynamic shared"},
-    {'s', "sync-option", VMB_REQUIRED, "MODE", "flush", read_sync, AT(sync), 0,
+    {'w', "win-options", VMB_REQUIRED, "KIND", "allocate", read_window_kind, AT(window_kind),
+     VMB_ABBREVIABLE, .help = "create, allocate, dynamic or shared.",
+     .tried = "create dynamic shared"},
+    {'s', "sync-option", VMB_REQUIRED, "MODE", "flush", read_sync, AT(sync), VMB_ABBREVIABLE,
      .help = "lock, flush, flush_local, lock_all, fence or pscw; osu_put_bibw has only the last "
              "two.",
      .tried = "lock lock_all flush_local fence pscw"},
-    {0, "rounds", VMB_REQUIRED, "COUNT", "1", vmb_read_positive, AT(rounds), VMB_CONDITION,
+    {0, "rounds", VMB_REQUIRED, "COUNT", "1", vmb_read_positive, AT(rounds),
+     VMB_CONDITION | VMB_ABBREVIABLE,
      .help = "With -c, the least number of fresh rounds before the timed loop, and after it."},
     {0, "requests", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(requests),
      VMB_WAY_OF_USE | RMA_HAS_REQUESTS,

@@ -13,14 +13,15 @@ static const struct vmb_dimension peers_dimension = {.field = "peers", .option =
 #define AT(member) offsetof(struct partitioned_settings, member)
 
 static const struct vmb_option options[] = {
-    {'q', "partitions", VMB_REQUIRED, "COUNT", "8", vmb_read_positive, AT(partitions), 0,
+    {'q', "partitions", VMB_REQUIRED, "COUNT", "8", vmb_read_positive, AT(partitions),
+     VMB_ABBREVIABLE,
      .help = "The parts of a message. A size is rounded down to whole elements in each.",
      .tried = "3", .drawn = "{1..64}"},
-    {0, "peers", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(peers), VMB_FULL_NAME_ONLY,
+    {0, "peers", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(peers), 0,
      .help = "Rank 0 exchanges with only this many ranks, and the others stay idle.", .tried = "1",
      .drawn = "{1..7}"},
-    {'b', "buffer-num", VMB_REQUIRED, "single|multiple", NULL, NULL, AT(buffer_num), 0,
-     .help = "Has no effect. Accepted because OMB accepts it."},
+    {'b', "buffer-num", VMB_REQUIRED, "single|multiple", NULL, NULL, AT(buffer_num),
+     VMB_ABBREVIABLE, .help = "Has no effect. Accepted because OMB accepts it."},
     {0},
 };
 

@@ -28,18 +28,20 @@ static bool read_accelerator(const char *text, void *field, struct vmb_error *er
 #define AT(member) offsetof(struct vmb_accelerator, member)
 
 const struct vmb_option vmb_accelerator_options[] = {
-    {'d', "accelerator", VMB_REQUIRED, "KIND", NULL, read_accelerator, AT(chosen), VMB_NEUTRAL,
+    {'d', "accelerator", VMB_REQUIRED, "KIND", NULL, read_accelerator, AT(chosen),
+     VMB_NEUTRAL | VMB_ABBREVIABLE,
      .help = "Keep buffers in cuda, rocm or managed memory. In one-sided and point-to-point "
              "programs, two words place each side: H (host), D (device), M or MH (managed, on "
              "the host), MD (managed, on the device). A kind that is not built in exits with "
              "status 77."},
-    {0, "staging", VMB_REQUIRED, "none|host", "none", NULL, AT(staged), 0,
+    {0, "staging", VMB_REQUIRED, "none|host", "none", NULL, AT(staged), VMB_ABBREVIABLE,
      .help = "With host, copy GPU buffers through pinned host memory around each MPI call, "
              "inside the timed span."},
-    {0, "check-on", VMB_REQUIRED, "device|host", NULL, NULL, AT(check_on), VMB_CONDITION,
+    {0, "check-on", VMB_REQUIRED, "device|host", NULL, NULL, AT(check_on),
+     VMB_CONDITION | VMB_ABBREVIABLE,
      .help = "Where GPU buffers are filled and compared. Default: device, if kernels are built."},
     {0, "assume-gpu-aware", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(assumes_gpu_aware),
-     VMB_NEUTRAL,
+     VMB_NEUTRAL | VMB_ABBREVIABLE,
      .help = "Give MPI GPU pointers even if it reports no support for them, and count a failure "
              "as a fault even in a call that its manual excepts."},
     {0},

@@ -14,14 +14,14 @@ struct runner_settings {
 /* The runner's own arguments are read as a task of this program, which has no cases. */
 static const struct vmb_option runner_options[] = {
     {0, "commands", VMB_REQUIRED, "FILE", NULL, vmb_read_path,
-     offsetof(struct runner_settings, path), 0,
+     offsetof(struct runner_settings, path), VMB_ABBREVIABLE,
      .help = "One command a line, quoted as for a shell: a program's name or path, and its "
              "options."},
     {0, "thread-multiple", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag,
-     offsetof(struct runner_settings, has_threads), VMB_FULL_NAME_ONLY,
+     offsetof(struct runner_settings, has_threads), 0,
      .help = "Start MPI with MPI_THREAD_MULTIPLE, as commands with threads need."},
     {0, "variables", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag,
-     offsetof(struct runner_settings, lists_variables), VMB_FULL_NAME_ONLY,
+     offsetof(struct runner_settings, lists_variables), 0,
      .help = "Print the library's control variables as JSON, and run nothing."},
     {0},
 };

@@ -31,7 +31,7 @@ static enum group group_of(const struct vmb_option *option)
 {
     if (option->letter)
         return OF_OMB;
-    return (option->needs & VMB_WAY_OF_USE) == VMB_WAY_OF_USE ? WAYS_OF_USE : OTHERS;
+    return option->needs & VMB_WAY_OF_USE ? WAYS_OF_USE : OTHERS;
 }
 
 static void add_placeholder(const struct vmb_option *option, struct vmb_text *text)

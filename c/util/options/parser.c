@@ -147,7 +147,7 @@ static struct vmb_option_slot *abbreviated(const struct vmb_command *command, co
     struct vmb_text names = {0};
     for (size_t i = 0; *name && i < command->slot_count; i++) {
         const struct vmb_option *option = command->slot[i].option;
-        if ((option->needs & VMB_FULL_NAME_ONLY) ||
+        if (!(option->needs & VMB_ABBREVIABLE) ||
             strncasecmp(option->name, name, strlen(name)) != 0)
             continue;
         found[!option->letter] = &command->slot[i];

@@ -17,11 +17,11 @@ enum vmb_argument {
  * error's message. */
 typedef bool vmb_option_reader(const char *text, void *field, struct vmb_error *error);
 
-/* In `needs`. Every option that the first release lacked has it, so that no abbreviation in a
- * user's script changes its meaning. */
-#define VMB_FULL_NAME_ONLY (UINT64_C(1) << 32)
-/* Likewise, for an option that changes how MPI is used. The help lists those together. */
-#define VMB_WAY_OF_USE (VMB_FULL_NAME_ONLY | UINT64_C(1) << 33)
+/* In `needs`. The start of its name will do. No new option takes this, since it could change the
+ * meaning of an abbreviation in a user's script. */
+#define VMB_ABBREVIABLE (UINT64_C(1) << 32)
+/* In `needs`. It changes how MPI is used. The help lists those together. */
+#define VMB_WAY_OF_USE (UINT64_C(1) << 33)
 
 /* In `needs`. An option changes what is measured, unless it has one of these (driver/identity.c).
  * With the first it measures the same calls under other conditions. With the second it moves no

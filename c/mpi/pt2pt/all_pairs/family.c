@@ -40,18 +40,18 @@ static bool read_links(const char *text, void *field, struct vmb_error *error)
 #define AT(member) offsetof(struct pairs_shared, member)
 
 static const struct vmb_option options[] = {
-    {0, "by", VMB_REQUIRED, "rank|node", "rank", NULL, AT(by_node), 0,
+    {0, "by", VMB_REQUIRED, "rank|node", "rank", NULL, AT(by_node), VMB_ABBREVIABLE,
      .help = "Pair all ranks, or the first rank of each host."},
-    {0, "via", VMB_REQUIRED, "send|put|get|accumulate", "send", NULL, AT(via), 0,
+    {0, "via", VMB_REQUIRED, "send|put|get|accumulate", "send", NULL, AT(via), VMB_ABBREVIABLE,
      .help = "The calls that move the data."},
-    {0, "serial", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(is_serial), 0,
+    {0, "serial", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(is_serial), VMB_ABBREVIABLE,
      .help = "Run one pair at a time."},
-    {0, "sample", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(sample), 0,
+    {0, "sample", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(sample), VMB_ABBREVIABLE,
      .help = "Give each only this many partners, which --seed picks."},
-    {0, "links", VMB_REQUIRED, "FROM:TO,...", NULL, read_links, AT(listed), 0,
+    {0, "links", VMB_REQUIRED, "FROM:TO,...", NULL, read_links, AT(listed), VMB_ABBREVIABLE,
      .help = "Run only these links between ranks, one at a time."},
-    {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds), VMB_CONDITION,
-     .help = "With -c, the checked windows on each link."},
+    {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds),
+     VMB_CONDITION | VMB_ABBREVIABLE, .help = "With -c, the checked windows on each link."},
     {0},
 };
 
