@@ -10,7 +10,7 @@ libvmb_a_SOURCES += \
 libvmb_a_SOURCES += \
 	measure/common_start.c measure/common_start.h measure/global_clock.c measure/global_clock.h \
 	measure/instance.h measure/loop.c measure/members.c measure/members.h \
-	measure/overlap.h measure/counters.h
+	measure/overlap.h measure/counters.h measure/wait_order.h
 libvmb_a_SOURCES += \
 	report/description.c report/description.h report/mismatch.c report/mismatch.h \
 	report/environment.c report/environment.h \

@@ -1,14 +1,7 @@
 #include "flight.h"
 
 #include "contents.h"
-#include "data/shuffle.h"
-
-void io_shuffle_waits(struct io_transfer *transfer)
-{
-    const uint64_t rank = (uint64_t)transfer->file.context->comm->rank;
-    vmb_shuffle(transfer->wait_order, transfer->operations,
-                vmb_pattern_key(transfer->round, rank, 0));
-}
+#include "measure/wait_order.h"
 
 void io_fly(struct io_transfer *transfer)
 {
@@ -18,8 +11,7 @@ void io_fly(struct io_transfer *transfer)
         io_stage_before(attempt);
         attempt->code = file->binding->start(file->handle, &attempt->call, &attempt->request);
     }
-    for (int i = 0; i < transfer->operations; i++) {
-        const int next = transfer->wait_order[i];
+    VMB_IN_WAIT_ORDER (next, transfer->wait_order, transfer->operations) {
         struct io_attempt *attempt = &transfer->attempt[next];
         if (attempt->code != MPI_SUCCESS)
             continue;

@@ -3,7 +3,6 @@
 
 #include "transfer.h"
 
-void io_shuffle_waits(struct io_transfer *transfer);
 /* Starts them in the order of their slots, as a file pointer deals those out, and waits for each.
  */
 void io_fly(struct io_transfer *transfer);

@@ -6,6 +6,7 @@
 #include "failure/activity.h"
 #include "filetype.h"
 #include "flight.h"
+#include "measure/wait_order.h"
 #include "mpi/handles.h"
 
 #include <math.h>
@@ -77,7 +78,8 @@ static void prepare(struct io_transfer *transfer, struct vmb_round round,
     transfer->checks_at_wait = false;
     prepare_calls(transfer);
     if (transfer->wait_order)
-        io_shuffle_waits(transfer);
+        vmb_shuffle_waits(transfer->wait_order, transfer->operations, round,
+                          transfer->file.context->comm->rank, 0);
     if (checks || transfer->calls == 1) {
         io_fill_buffers(transfer);
         if (io_is_laid_out(transfer))

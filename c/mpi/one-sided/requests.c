@@ -1,7 +1,7 @@
 #include "requests.h"
 
 #include "base/heap.h"
-#include "data/shuffle.h"
+#include "measure/wait_order.h"
 #include "messages.h"
 #include "synchronize.h"
 
@@ -22,19 +22,18 @@ void rma_close_requests(const struct rma_instance *rma)
 void rma_shuffle_requests(const struct rma_instance *rma)
 {
     const struct rma_transfer *transfer = &rma->transfer;
-    for (uint64_t thread = 0; thread < (uint64_t)rma->threads; thread++)
-        vmb_shuffle(transfer->requests.order + thread * transfer->slots, (int)transfer->slots,
-                    vmb_pattern_key(rma->round.data, (uint64_t)transfer->rank, thread));
+    for (int thread = 0; thread < rma->threads; thread++)
+        vmb_shuffle_waits(transfer->requests.order + (uint64_t)thread * transfer->slots,
+                          (int)transfer->slots, rma->round.data, transfer->rank, thread);
 }
 
 static void wait_for_all(const struct rma_transfer *transfer)
 {
     const struct rma_requests *requests = &transfer->requests;
-    for (uint64_t i = 0; i < transfer->slots; i++) {
-        const uint64_t slot = (uint64_t)requests->order[i];
+    VMB_IN_WAIT_ORDER (slot, requests->order, transfer->slots) {
         MPI_Wait(&transfer->slot[slot].request, MPI_STATUS_IGNORE);
         if (requests->after_wait)
-            requests->after_wait(requests->observer, slot);
+            requests->after_wait(requests->observer, (uint64_t)slot);
     }
 }
 

@@ -1,8 +1,8 @@
 /* Every partition of every round has data of its own, by sender and receiver. */
 #include "partitioned.h"
 
-#include "data/shuffle.h"
 #include "failure/activity.h"
+#include "measure/wait_order.h"
 
 static struct vmb_region region_of(const struct partitioned_instance *exchange,
                                    const struct partitioned_side *side, int number)
@@ -51,8 +51,8 @@ void partitioned_prepare(void *self, struct vmb_round round)
     struct partitioned_instance *exchange = self;
     exchange->round = round;
     exchange->has_overwritten_sent = false;
-    vmb_shuffle(exchange->order, partitioned_total(exchange),
-                vmb_pattern_key(round, (uint64_t)exchange->context->comm->rank, 0));
+    vmb_shuffle_waits(exchange->order, partitioned_total(exchange), round,
+                      exchange->context->comm->rank, 0);
     vmb_fill_together(exchange->context->workspace, fill_buffers, exchange);
 }
 

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "config.h"
 #include "measure/overlap.h"
+#include "measure/wait_order.h"
 
 #include <stdlib.h>
 
@@ -120,9 +121,9 @@ static void send_at_last_moment(struct partitioned_instance *exchange)
     for (int number = 0; number < partitioned_total(exchange); number++)
         partitioned_fill_sent(exchange, number, true);
     start(exchange, &exchange->out);
-    for (int i = 0; i < partitioned_total(exchange); i++) {
-        partitioned_fill_sent(exchange, exchange->order[i], false);
-        mark_ready(exchange, exchange->order[i]);
+    VMB_IN_WAIT_ORDER (number, exchange->order, partitioned_total(exchange)) {
+        partitioned_fill_sent(exchange, number, false);
+        mark_ready(exchange, number);
     }
     finish(exchange, &exchange->out);
     for (int number = partitioned_total(exchange); number-- > 0;)

@@ -3,8 +3,8 @@
 
 #include "check/region.h"
 #include "config.h"
-#include "data/shuffle.h"
 #include "failure/activity.h"
+#include "measure/wait_order.h"
 
 #include <limits.h>
 
@@ -52,8 +52,8 @@ void pt2pt_prepare(void *self, struct vmb_round round)
     for (int slot = 0; slot < pair->in.slots; slot++)
         pair->in.status[slot].MPI_SOURCE = pair->in.status[slot].MPI_TAG = -1;
     if (pair->order)
-        vmb_shuffle(pair->order, pair->in.slots ? pair->in.slots : pair->out.slots,
-                    vmb_pattern_key(round, (uint64_t)pair->context->comm->rank, 0));
+        vmb_shuffle_waits(pair->order, pair->in.slots ? pair->in.slots : pair->out.slots, round,
+                          pair->context->comm->rank, 0);
     for (int i = 0; i < pt2pt_peers(pair); i++)
         pair->reply[i] =
             (unsigned char)(pair->leads ? ~reply_of_round(pair) : reply_of_round(pair));

@@ -2,6 +2,7 @@
 #include "instance.h"
 
 #include "config.h"
+#include "measure/wait_order.h"
 
 #include <limits.h>
 #include <time.h>
@@ -96,8 +97,7 @@ static void finish_sends(struct pt2pt_instance *pair)
     struct pt2pt_messages *out = &pair->out;
     if (!pair->order)
         MPI_Waitall(out->slots, out->request, out->status);
-    for (int i = 0; pair->order && i < out->slots; i++) {
-        const int slot = pair->order[i];
+    VMB_IN_WAIT_ORDER (slot, pair->order, pair->order ? out->slots : 0) {
         MPI_Wait(&out->request[slot], &out->status[slot]);
         if (pair->moments)
             pair->moments->after_sending_one(pair, slot);
@@ -120,8 +120,7 @@ static void start_receives(struct pt2pt_instance *pair)
 static void finish_receives_in_order(struct pt2pt_instance *pair)
 {
     struct pt2pt_messages *in = &pair->in;
-    for (int i = 0; i < in->slots; i++) {
-        const int slot = pair->order[i];
+    VMB_IN_WAIT_ORDER (slot, pair->order, in->slots) {
         MPI_Wait(&in->request[slot], &in->status[slot]);
         vmb_stage_in(pt2pt_buffer(in, slot), 0, in->message.span);
         if (pair->moments)

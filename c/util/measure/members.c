@@ -1,7 +1,7 @@
 #include "measure/members.h"
 
 #include "base/heap.h"
-#include "data/shuffle.h"
+#include "measure/wait_order.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,13 +40,11 @@ void vmb_members_move(const struct vmb_members *members)
         one->take(one->self);
 }
 
-/* Ranks need not complete their operations in the same order, so they do not. */
 void vmb_members_prepare(struct vmb_members *members, struct vmb_round round)
 {
     const uint64_t seed = round.seed;
     members->is_verified = false;
-    vmb_shuffle(members->order, members->in_flight,
-                vmb_pattern_key(round, (uint64_t)members->groups->own.rank, 0));
+    vmb_shuffle_waits(members->order, members->in_flight, round, members->groups->own.rank, 0);
     for (int i = 0; pass_of(members)->prepare && i < taking_part(members); i++) {
         round.seed = seed ^ vmb_mix((uint64_t)i << 32);
         pass_of(members)->prepare(members->instance[i].self, round);
@@ -95,8 +93,7 @@ static void fly(struct vmb_members *members, int thread)
         own[i].start(own[i].self);
     if (pass->meanwhile)
         pass->meanwhile(own->self);
-    for (int i = 0; i < members->in_flight; i++) {
-        const int next = members->order[i];
+    VMB_IN_WAIT_ORDER (next, members->order, members->in_flight) {
         own[next].finish(own[next].self);
         if (checks_at_once)
             verify_one(members, next);
