@@ -22,7 +22,7 @@ libvmb_a_SOURCES += \
 	failure/signals.c
 libvmb_a_SOURCES += \
 	mpi/comm.c mpi/comm.h mpi/derived_type.c mpi/error_class.c mpi/error_class.h mpi/gpu_support.c \
-	mpi/gpu_support.h mpi/groups.c mpi/groups.h \
+	mpi/gpu_support.h mpi/groups.c mpi/groups.h mpi/nodes.c mpi/nodes.h \
 	mpi/handles.c mpi/handles.h mpi/info.c mpi/info.h mpi/job.c mpi/job.h \
 	mpi/message.c mpi/message.h mpi/message_data.c mpi/nested_type.c mpi/variables.c mpi/variables.h
 libvmb_a_SOURCES += \

@@ -10,17 +10,18 @@ libvmb_faults_so_SOURCES += io.c io.h io_disk.c io_nodes.c io_nodes.h io_shared.
 libvmb_faults_so_SOURCES += one_sided.c one_sided.h one_sided_order.c one_sided_windows.c
 libvmb_faults_so_SOURCES += collective.c collective_user_op.c
 libvmb_faults_so_SOURCES += barrier.c barrier.h
-libvmb_faults_so_SOURCES += clock.c
+libvmb_faults_so_SOURCES += clock.c host_name.c host_name.h
 libvmb_faults_so_LDADD = -ldl -lm
 
 libvmb_use_faults_so_CFLAGS = $(libvmb_faults_so_CFLAGS)
 libvmb_use_faults_so_LDFLAGS = -shared
 libvmb_use_faults_so_SOURCES = fault.c fault.h uses.c uses.h uses_in_flight.c uses_one_sided.c
+libvmb_use_faults_so_SOURCES += host_name.c host_name.h
 libvmb_use_faults_so_LDADD = -ldl
 
 libvmb_link_faults_so_CFLAGS = $(libvmb_faults_so_CFLAGS)
 libvmb_link_faults_so_LDFLAGS = -shared
-libvmb_link_faults_so_SOURCES = links.c
+libvmb_link_faults_so_SOURCES = links.c host_name.c host_name.h
 libvmb_link_faults_so_LDADD = -ldl
 
 libvmb_yield_so_CFLAGS = $(libvmb_faults_so_CFLAGS)

@@ -9,6 +9,7 @@
 #include "io_nodes.h"
 
 #include "fault.h"
+#include "host_name.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,12 +92,12 @@ static void prefer_earlier_read(void *to, size_t bytes, off_t position)
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libraries differ in them. */
-int PMPI_Get_processor_name(char *name, int *length)
+int MPI_Init(int *argc, char ***argv)
 {
-    name[0] = own_node();
-    name[1] = '\0';
-    *length = 1;
-    return MPI_SUCCESS;
+    const int code = PMPI_Init(argc, argv);
+    if (getenv("VMB_FAULT_NODES"))
+        fault_name_host(own_node() - 'a');
+    return code;
 }
 
 ssize_t pread(int descriptor, void *to, size_t bytes, off_t position)

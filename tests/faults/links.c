@@ -4,7 +4,8 @@
  *   VMB_LINK_DELAY=N        microseconds for each transfer, on every link
  *   VMB_SLOW_LINKS=2:*,0:1  FROM:TO in ranks; these take ten times as long
  *   VMB_BAD_LINKS=1:3       on these, one bit of each large transfer is wrong */
-#include <dlfcn.h>
+#include "host_name.h"
+
 #include <fnmatch.h>
 #include <mpi.h>
 #include <stdbool.h>
@@ -21,22 +22,16 @@ static long number_in(const char *variable)
     return text ? strtol(text, NULL, 10) : 0;
 }
 
-static int own_rank = -1; /* kept, since the library asks for the host's name while it ends */
+static int own_rank = -1;
 
 int MPI_Init(int *argc, char ***argv)
 {
     const int code = PMPI_Init(argc, argv);
-    PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
-    return code;
-}
-
-int gethostname(char *name, size_t len)
-{
     const long per_node = number_in("VMB_RANKS_PER_NODE");
-    if (own_rank < 0 || per_node == 0)
-        return ((int (*)(char *, size_t))dlsym(RTLD_NEXT, "gethostname"))(name, len);
-    snprintf(name, len, "node%ld", own_rank / per_node);
-    return 0;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
+    if (per_node > 0)
+        fault_name_host(own_rank / per_node);
+    return code;
 }
 
 static bool is_listed(const char *variable, int from, int to)

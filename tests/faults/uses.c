@@ -21,9 +21,11 @@
  *   ticking         (MPI_Wtime) each reading is one second after the last
  *   no_threads      (MPI_Init_thread) the level is MPI_THREAD_SERIALIZED
  *
- * Beside any of them, VMB_RANKS_PER_NODE=N makes MPI_Comm_split_type and MPI_Get_processor_name
+ * Beside any of them, VMB_RANKS_PER_NODE=N makes MPI_Comm_split_type and gethostname
  * see several nodes, whose names fall as ranks rise. */
 #include "uses.h"
+
+#include "host_name.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -196,11 +198,21 @@ double MPI_Wtime(void)
                                                                                      : PMPI_Wtime();
 }
 
+static void name_host(void)
+{
+    const char *ranks_per_node = getenv("VMB_RANKS_PER_NODE");
+    int rank = 0;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (ranks_per_node)
+        fault_name_host(99 - rank / strtol(ranks_per_node, NULL, 10));
+}
+
 /* Libraries may fork as they start. */
 int MPI_Init(int *argc, char ***argv)
 {
     const int code = PMPI_Init(argc, argv);
     pthread_atfork(NULL, note_fork, NULL);
+    name_host();
     return code;
 }
 
@@ -209,6 +221,7 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
     const int code = PMPI_Init_thread(argc, argv, required, provided);
     if (fault_planned("no_threads") && fault_is(fault_begin("MPI_Init_thread"), "no_threads"))
         *provided = MPI_THREAD_SERIALIZED;
+    name_host();
     return code;
 }
 
@@ -220,16 +233,4 @@ int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, M
         return PMPI_Comm_split_type(comm, split_type, key, info, newcomm);
     PMPI_Comm_rank(comm, &rank);
     return PMPI_Comm_split(comm, rank / (int)strtol(ranks_per_node, NULL, 10), key, newcomm);
-}
-
-int MPI_Get_processor_name(char *name, int *resultlen)
-{
-    const char *ranks_per_node = getenv("VMB_RANKS_PER_NODE");
-    int rank = 0;
-    if (!ranks_per_node)
-        return PMPI_Get_processor_name(name, resultlen);
-    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    *resultlen = snprintf(name, MPI_MAX_PROCESSOR_NAME, "node%ld",
-                          99 - rank / strtol(ranks_per_node, NULL, 10));
-    return MPI_SUCCESS;
 }

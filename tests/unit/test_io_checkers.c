@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static void expect_fair_choice(const uint64_t *node, int ranks, int fullest)
+static void expect_fair_choice(const int *node, int ranks, int fullest)
 {
     int *checker = malloc((size_t)ranks * sizeof(int)), *load = calloc((size_t)ranks, sizeof(int));
     const int others = ranks - fullest;
@@ -25,14 +25,15 @@ static void expect_fair_choice(const uint64_t *node, int ranks, int fullest)
 
 TEST(any_placement_has_every_part_checked_on_another_node)
 {
-    uint64_t seed = 1, node[40];
+    uint64_t seed = 1;
+    int node[40];
     for (int trial = 0; trial < 20000; trial++) {
         const int ranks = 1 + (int)draw_below(&seed, 40);
-        const uint64_t nodes = 1 + draw_below(&seed, 6), names = draw(&seed);
+        const uint64_t nodes = 1 + draw_below(&seed, 6), first = draw_below(&seed, 6);
         int on_node[6] = {0}, fullest = 0;
         for (int rank = 0; rank < ranks; rank++) {
             const uint64_t which = draw_below(&seed, 1 + draw_below(&seed, nodes));
-            node[rank] = (which + 1) * (names | 1);
+            node[rank] = (int)((first + which) % 6);
             if (++on_node[which] > fullest)
                 fullest = on_node[which];
         }
@@ -45,11 +46,11 @@ TEST(so_have_100000_ranks_in_blocks_or_in_turns)
     enum {
         RANKS = 100000
     };
-    static uint64_t node[RANKS];
-    for (uint64_t rank = 0; rank < RANKS; rank++)
+    static int node[RANKS];
+    for (int rank = 0; rank < RANKS; rank++)
         node[rank] = rank / 128;
     expect_fair_choice(node, RANKS, 128);
-    for (uint64_t rank = 0; rank < RANKS; rank++)
+    for (int rank = 0; rank < RANKS; rank++)
         node[rank] = rank % 1000;
     expect_fair_choice(node, RANKS, RANKS / 1000);
 }

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 
 struct seat {
-    uint64_t node;
-    int rank;
+    int node, rank;
 };
 
 static int by_node_and_rank(const void *left, const void *right)
@@ -41,7 +40,7 @@ static size_t checking_seat(size_t seat, size_t fullest, size_t count)
     return seat < fullest ? fullest + seat % (count - fullest) : seat + fullest;
 }
 
-void io_choose_checkers(const uint64_t *node, int ranks, int *checker)
+void io_choose_checkers(const int *node, int ranks, int *checker)
 {
     const size_t count = (size_t)ranks;
     struct seat *seats = vmb_allocate(count, sizeof *seats);

@@ -2,8 +2,6 @@
  * its own ranks a write that never left it, so the checker is on another node if there is one. */
 #pragma once
 
-#include <stdint.h>
-
 /* `node[r]` is equal for the ranks of one node. Sets `checker[r]` for every rank. The result is a
  * permutation unless one node has more than half of the ranks, whose parts the rest then share. */
-void io_choose_checkers(const uint64_t *node, int ranks, int *checker);
+void io_choose_checkers(const int *node, int ranks, int *checker);

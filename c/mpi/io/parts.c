@@ -2,27 +2,16 @@
 
 #include "base/heap.h"
 #include "checkers.h"
-#include "data/words.h"
+#include "mpi/nodes.h"
 
 #include <stdlib.h>
-
-static uint64_t own_node(void)
-{
-    char name[MPI_MAX_PROCESSOR_NAME] = "";
-    int length = 0;
-    uint64_t hash = 0;
-    PMPI_Get_processor_name(name, &length);
-    for (int i = 0; i < length; i++)
-        hash = vmb_mix(hash + (unsigned char)name[i]);
-    return hash;
-}
 
 /* The parts in the order of their checkers, as a scatter takes them. */
 struct hands {
     int *owner, *count, *start;
 };
 
-static struct hands hands_for(const uint64_t *node, int ranks)
+static struct hands hands_for(const int *node, int ranks)
 {
     const size_t length = (size_t)ranks;
     const struct hands hands = {vmb_allocate(length, sizeof(int)),
@@ -40,13 +29,11 @@ static struct hands hands_for(const uint64_t *node, int ranks)
     return hands;
 }
 
-/* Rank 0 alone chooses: a table on every rank would grow with the square of their number. */
 struct io_parts io_deal_parts(const struct vmb_comm *comm)
 {
-    const uint64_t own = own_node();
-    uint64_t *node = vmb_allocate(comm->rank == 0 ? (size_t)comm->ranks : 0, sizeof *node);
-    PMPI_Gather(&own, sizeof own, MPI_BYTE, node, sizeof own, MPI_BYTE, 0, comm->harness);
-    const struct hands hands = comm->rank == 0 ? hands_for(node, comm->ranks) : (struct hands){0};
+    struct vmb_nodes nodes = vmb_find_nodes(comm);
+    const struct hands hands =
+        comm->rank == 0 ? hands_for(nodes.of_rank, comm->ranks) : (struct hands){0};
 
     struct io_parts parts = {0};
     PMPI_Scatter(hands.count, 1, MPI_INT, &parts.count, 1, MPI_INT, 0, comm->harness);
@@ -56,6 +43,6 @@ struct io_parts io_deal_parts(const struct vmb_comm *comm)
     free(hands.owner);
     free(hands.count);
     free(hands.start);
-    free(node);
+    vmb_nodes_free(&nodes);
     return parts;
 }

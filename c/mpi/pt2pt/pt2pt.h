@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/program.h"
-#include "nodes.h"
+#include "fan.h"
 
 enum pt2pt_trait {
     PT2PT_HAS_PAIRS = VMB_FIRST_FAMILY_FEATURE << 0, /* runs on more than two ranks */

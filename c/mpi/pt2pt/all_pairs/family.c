@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "base/host.h"
 #include "base/sizes.h"
+#include "mpi/nodes.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -99,31 +100,17 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
     return true;
 }
 
-struct resident {
-    uint64_t host;
-    int64_t rank;
-};
-
-static int by_host(const void *left, const void *right)
+static void take_first_of_each_node(const struct vmb_comm *comm, bool *is_member)
 {
-    const struct resident *a = left, *b = right;
-    return a->host != b->host ? (a->host > b->host) - (a->host < b->host)
-                              : (int)(a->rank - b->rank);
-}
-
-/* By the names in the run's record, and not by shared memory, which containers can span. */
-static void mark_first_of_each_host(const struct vmb_comm *comm, bool *is_member)
-{
-    struct resident own = {.rank = comm->rank},
-                    *all = vmb_allocate((size_t)comm->ranks, sizeof *all);
-    const struct vmb_host_name name = vmb_host_name();
-    for (const char *c = name.chars; *c; c++)
-        own.host = vmb_mix(own.host ^ (unsigned char)*c);
-    PMPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, comm->harness);
-    qsort(all, (size_t)comm->ranks, sizeof *all, by_host);
-    for (int i = 0; i < comm->ranks; i++)
-        is_member[all[i].rank] = i == 0 || all[i].host != all[i - 1].host;
-    free(all);
+    struct vmb_nodes nodes = vmb_find_nodes(comm);
+    vmb_share_nodes(comm, &nodes);
+    bool *has_member = vmb_allocate((size_t)nodes.count, sizeof *has_member);
+    for (int rank = 0; rank < comm->ranks; rank++) {
+        is_member[rank] = !has_member[nodes.of_rank[rank]];
+        has_member[nodes.of_rank[rank]] = true;
+    }
+    free(has_member);
+    vmb_nodes_free(&nodes);
 }
 
 static bool open_schedule(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
@@ -137,7 +124,7 @@ static bool open_schedule(void *self, const struct vmb_plan *plan, const struct 
     for (int i = 0; i < listed->count; i++)
         is_member[listed->link[i].from] = is_member[listed->link[i].to] = true;
     if (shared->by_node && listed->count == 0)
-        mark_first_of_each_host(comm, is_member);
+        take_first_of_each_node(comm, is_member);
     for (int rank = 0; rank < comm->ranks; rank++) {
         is_member[rank] |= !shared->by_node && listed->count == 0;
         if (is_member[rank])
