@@ -9,7 +9,7 @@ libvmb_a_SOURCES += \
 	driver/runner.c driver/sweep.c driver/catalogue.c driver/foresight.c
 libvmb_a_SOURCES += \
 	measure/common_start.c measure/common_start.h measure/global_clock.c measure/global_clock.h \
-	measure/instance.h measure/loop.c measure/members.c measure/members.h \
+	measure/instance.h measure/loop.c measure/members.c measure/members.h measure/passes.c \
 	measure/overlap.h measure/counters.h measure/wait_order.h
 libvmb_a_SOURCES += \
 	report/description.c report/description.h report/mismatch.c report/mismatch.h \

@@ -22,10 +22,10 @@
 
 /* The delays would spoil the timing, so these calls come after the timed ones: as many again, and
  * at least one for each rank, up to a number that keeps their cost in proportion. */
-static uint64_t count_turns(void *self, const struct vmb_timing *earlier)
+static uint64_t count_turns(void *self, const struct vmb_passes *earlier)
 {
     struct collective_instance *call = self;
-    const struct vmb_timing *bare = &earlier[PASS_BARE];
+    const struct vmb_timing *bare = vmb_timing_of(earlier, collective_single_calls(call));
     const uint64_t ranks = (uint64_t)call->place.ranks;
     call->barrier.delay = fmin(LONGEST_DELAY, SHORT_DELAY + 3 * bare->slowest_seconds);
     call->barrier.first_delay =

@@ -196,24 +196,23 @@ static void choose_passes(const struct collective_instance *call, struct vmb_ins
     const struct vmb_user_op *user_op = vmb_user_op_of(call->context->item);
     const bool is_barrier = call->traits & VMB_NO_DATA;
     const bool is_back_to_back = call->shared->options.timing == VMB_BACK_TO_BACK;
-    const struct vmb_pass **pass = instance->pass;
     instance->starts_together = call->shared->options.timing == VMB_SYNCHRONIZED;
     /* Back to back, only a batch's last result can be checked, so -c makes single calls too. */
     if (!is_back_to_back || call->context->settings->check.enabled)
-        pass[PASS_BARE] = is_barrier ? &collective_barrier_pass : &collective_bare_pass;
+        vmb_add_pass(instance, collective_single_calls(call));
     if (call->arguments.form == VMB_NONBLOCKING)
-        pass[PASS_OVERLAPPED] = &collective_overlapped_pass;
-    pass[PASS_MORE_CHECKS] =
-        is_barrier ? &collective_barrier_check_pass : &collective_more_rounds_pass;
+        vmb_add_pass(instance, &collective_overlapped_pass);
+    vmb_add_pass(instance,
+                 is_barrier ? &collective_barrier_check_pass : &collective_more_rounds_pass);
     if (!is_barrier)
-        pass[PASS_REUSE] = &collective_reuse_pass;
+        vmb_add_pass(instance, &collective_reuse_pass);
     if (!is_barrier && !(call->traits & VMB_REDUCES))
-        pass[PASS_FLAT] = &collective_flat_pass;
+        vmb_add_pass(instance, &collective_flat_pass);
     if (is_back_to_back)
-        pass[PASS_BACK_TO_BACK] = &collective_back_to_back_pass;
-    if (user_op && !user_op->write)
-        pass[PASS_BUILTIN] =
-            is_back_to_back ? &collective_builtin_back_to_back_pass : &collective_builtin_pass;
+        vmb_add_pass(instance, &collective_back_to_back_pass);
+    if (user_op && !user_op->write) /* the user-defined sum is compared with MPI_SUM */
+        vmb_add_pass(instance, is_back_to_back ? &collective_builtin_back_to_back_pass
+                                               : &collective_builtin_pass);
 }
 
 void collective_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)

@@ -21,16 +21,6 @@ struct collective_shared {
     void (*call_other_library)(const struct collective_instance *call);
 };
 
-enum collective_pass {
-    PASS_BARE,       /* the call alone */
-    PASS_OVERLAPPED, /* non-blocking: around dummy work that lasts as long */
-    PASS_MORE_CHECKS,
-    PASS_REUSE, /* the inputs are overwritten as soon as the call returns */
-    PASS_FLAT,
-    PASS_BACK_TO_BACK,
-    PASS_BUILTIN, /* the user-defined sum: MPI_SUM, for comparison */
-};
-
 /* The send or the receive buffer, and the datatype that goes with it. */
 struct collective_side {
     struct vmb_buffer buffer;
@@ -89,20 +79,21 @@ void collective_create(void *self, const struct vmb_context *context,
 void collective_aim(struct collective_instance *call, int root);
 
 /* passes.c, back_to_back.c, overlap.c and barrier_check.c */
-extern const struct vmb_pass collective_bare_pass, collective_more_rounds_pass,
-    collective_reuse_pass, collective_flat_pass, collective_builtin_pass,
-    collective_back_to_back_pass, collective_builtin_back_to_back_pass, collective_overlapped_pass,
-    collective_barrier_pass, collective_barrier_check_pass;
+extern const struct vmb_pass collective_more_rounds_pass, collective_reuse_pass,
+    collective_flat_pass, collective_builtin_pass, collective_back_to_back_pass,
+    collective_builtin_back_to_back_pass, collective_overlapped_pass, collective_barrier_check_pass;
+/* The pass that times the call alone, one at a time. */
+const struct vmb_pass *collective_single_calls(const struct collective_instance *call);
 void collective_prepare(void *self, struct vmb_round round);
 void collective_run(void *self, uint64_t iterations);
 void collective_verify(void *self);
-uint64_t collective_switch_to_builtin(void *self, const struct vmb_timing *earlier);
+uint64_t collective_switch_to_builtin(void *self, const struct vmb_passes *earlier);
 
 /* refusal.c. Collective. NULL, or why the case is skipped. */
 const struct vmb_skip *collective_refusal(struct collective_instance *call);
 
 /* report.c, and overlap.c for the columns of a non-blocking call. */
-void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result);
+void collective_report(void *self, const struct vmb_passes *passes, struct vmb_result *result);
 void collective_report_overlap(const struct collective_instance *call,
                                const struct vmb_timing *pure, struct vmb_result *result);
 

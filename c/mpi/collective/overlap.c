@@ -11,10 +11,10 @@ enum part {
     PARTS
 };
 
-static uint64_t set_work(void *self, const struct vmb_timing *earlier)
+static uint64_t set_work(void *self, const struct vmb_passes *earlier)
 {
     struct collective_instance *call = self;
-    call->overlap.work = earlier[PASS_BARE].own_seconds;
+    call->overlap.work = vmb_timing_of(earlier, collective_single_calls(call))->own_seconds;
     return 1;
 }
 

@@ -40,16 +40,19 @@ void collective_verify(void *self)
         vmb_contents_check(self);
 }
 
-const struct vmb_pass collective_bare_pass = {.clock = VMB_TIME_EACH_CALL,
+const struct vmb_pass *collective_single_calls(const struct collective_instance *call)
+{
+    static const struct vmb_pass with_data = {.clock = VMB_TIME_EACH_CALL,
                                               .prepare = collective_prepare,
                                               .run = collective_run,
                                               .verify = collective_verify};
-
-const struct vmb_pass collective_barrier_pass = {
-    .clock = VMB_TIME_EACH_CALL, .run = collective_run, .runs_back_to_back = true};
+    static const struct vmb_pass barriers = {
+        .clock = VMB_TIME_EACH_CALL, .run = collective_run, .runs_back_to_back = true};
+    return call->traits & VMB_NO_DATA ? &barriers : &with_data;
+}
 
 /* The timed calls may have been too few to meet every root, every class of data and every rank. */
-static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_missing_rounds(void *self, const struct vmb_passes *earlier)
 {
     const struct collective_instance *call = self;
     const struct vmb_case *item = call->context->item;
@@ -90,7 +93,7 @@ const struct vmb_pass collective_flat_pass = {.is_flat = true,
                                               .run = collective_run,
                                               .verify = collective_verify};
 
-uint64_t collective_switch_to_builtin(void *self, const struct vmb_timing *earlier)
+uint64_t collective_switch_to_builtin(void *self, const struct vmb_passes *earlier)
 {
     struct collective_instance *call = self;
     (void)earlier;

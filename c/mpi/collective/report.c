@@ -78,14 +78,15 @@ static void begin_row(const struct collective_instance *call, const char *title,
     }
 }
 
-void collective_report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+void collective_report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct collective_instance *call = self;
     const int method = call->shared->options.timing;
     const struct vmb_timing *bare =
-        &timings[method == VMB_BACK_TO_BACK ? PASS_BACK_TO_BACK : PASS_BARE];
+        vmb_timing_of(passes, method == VMB_BACK_TO_BACK ? &collective_back_to_back_pass
+                                                         : collective_single_calls(call));
     const bool overlaps = call->arguments.form == VMB_NONBLOCKING;
-    result->timing = overlaps ? timings[PASS_OVERLAPPED] : *bare;
+    result->timing = overlaps ? *vmb_timing_of(passes, &collective_overlapped_pass) : *bare;
     result->payload = call->send.message.payload;
     begin_row(call, overlaps ? "Overall(us)" : "Avg Latency(us)", result);
     if (overlaps) {
@@ -108,7 +109,7 @@ void collective_report(void *self, const struct vmb_timing *timings, struct vmb_
     if (call->element.op)
         vmb_user_op_report(call, &result->fields);
     if (call->is_builtin) {
-        const double builtin = timings[PASS_BUILTIN].seconds;
+        const double builtin = vmb_last_timing(passes)->seconds;
         vmb_record_real(&result->fields, "builtin_us", builtin * 1e6);
         vmb_record_real(&result->fields, "ratio_to_builtin", bare->seconds / builtin);
     }

@@ -213,12 +213,11 @@ static void begin_row(const struct vmb_context *context, struct vmb_result *resu
     vmb_text_free(&what);
 }
 
-static void report_transfers(void *self, const struct vmb_timing *timings,
-                             struct vmb_result *result)
+static void report_transfers(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct io_transfer *transfer = self;
-    const double read_latency = io_timing(timings, IO_READ).seconds * 1e6;
-    result->timing = io_timing(timings, IO_WRITE);
+    const double read_latency = io_timing(passes, IO_READ).seconds * 1e6;
+    result->timing = io_timing(passes, IO_WRITE);
     begin_row(transfer->file.context, result);
     vmb_row_figure(&result->columns, "Write Latency(us)", result->timing.seconds * 1e6);
     vmb_row_figure(&result->columns, "Read Latency(us)", read_latency);
@@ -234,8 +233,8 @@ static void create_transfers(struct io_shared *shared, const struct vmb_context 
     if (!io_transfer_open(transfer, place(context->settings, &shared->settings, context->item,
                                           context->comm->ranks)))
         return;
-    instance->pass[IO_WRITE] = &io_passes[IO_WRITE];
-    instance->pass[IO_READ] = &io_passes[IO_READ];
+    vmb_add_pass(instance, &io_passes[IO_WRITE]);
+    vmb_add_pass(instance, &io_passes[IO_READ]);
 }
 
 static void prepare_query(void *self, struct vmb_round round)
@@ -244,10 +243,10 @@ static void prepare_query(void *self, struct vmb_round round)
     query->round = round;
 }
 
-static void report_query(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report_query(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct io_query *query = self;
-    (void)timings;
+    (void)passes;
     result->timing = vmb_timing_of_one(&query->file.context->groups->everyone, query->seconds);
     begin_row(query->file.context, result);
     vmb_row_figure(&result->columns, "Avg Latency(us)", result->timing.seconds * 1e6);
@@ -273,10 +272,9 @@ static void create_query(struct io_shared *shared, const struct vmb_context *con
                                .kind = kind,
                                .offset = (int64_t)offset,
                                .seconds = NAN};
-    *instance = (struct vmb_instance){.self = query,
-                                      .pass = {kind == IO_DENSE ? &dense : &asking},
-                                      .report = report_query,
-                                      .destroy = destroy_query};
+    *instance =
+        (struct vmb_instance){.self = query, .report = report_query, .destroy = destroy_query};
+    vmb_add_pass(instance, kind == IO_DENSE ? &dense : &asking);
     io_file_open(&query->file, kind == IO_DENSE ? 0 : io_query_file_size(offset));
 }
 

@@ -120,12 +120,12 @@ static struct vmb_needs needs(const void *self, const struct vmb_context *contex
     return needs;
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct io_transfer *transfer = self;
     const struct vmb_context *context = transfer->file.context;
     const struct io_operation *operation = context->program->definition;
-    result->timing = io_timing(timings, operation->direction);
+    result->timing = io_timing(passes, operation->direction);
     result->payload = transfer->message.payload;
     const double slowest = result->timing.iterations
                                ? transfer->slowest_seconds / (double)result->timing.iterations
@@ -148,10 +148,11 @@ static void create(void *self, const struct vmb_context *context, struct vmb_ins
     if (!io_transfer_open(transfer, place_payload(context->settings, self, item,
                                                   context->comm->ranks, transfer->message.payload)))
         return;
-    instance->pass[operation->direction] = &io_passes[operation->direction];
-    instance->pass[IO_READ + 1] = &io_more_rounds_pass;
-    instance->pass[IO_READ + 2] = &io_flat_pass;
-    instance->pass[IO_READ + 3] = context->settings->uses.in_flight ? &io_reuse_pass : NULL;
+    vmb_add_pass(instance, &io_passes[operation->direction]);
+    vmb_add_pass(instance, &io_more_rounds_pass);
+    vmb_add_pass(instance, &io_flat_pass);
+    if (context->settings->uses.in_flight)
+        vmb_add_pass(instance, &io_reuse_pass);
 }
 
 static void print_heading(const void *self, const struct vmb_plan *plan, int ranks, bool is_first)

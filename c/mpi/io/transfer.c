@@ -14,10 +14,10 @@
 
 #define MOST_ROWS_BEFORE_POINTER (UINT64_C(1) << 22)
 
-struct vmb_timing io_timing(const struct vmb_timing *timings, enum io_direction direction)
+struct vmb_timing io_timing(const struct vmb_passes *passes, enum io_direction direction)
 {
-    return timings[direction].iterations > 0 ? timings[direction]
-                                             : (struct vmb_timing){.seconds = NAN};
+    const struct vmb_timing *timing = vmb_timing_of(passes, &io_passes[direction]);
+    return timing->iterations > 0 ? *timing : (struct vmb_timing){.seconds = NAN};
 }
 
 /* Where a rank's own file pointer waits during a call that does not use it: off the start, where a
@@ -218,7 +218,7 @@ static void prepare_again(void *self, struct vmb_round round)
     prepare(self, round, transfer->call.direction);
 }
 
-static uint64_t count_missing_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_missing_rounds(void *self, const struct vmb_passes *earlier)
 {
     const struct io_transfer *transfer = self;
     const struct vmb_case *item = transfer->file.context->item;

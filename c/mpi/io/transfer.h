@@ -44,7 +44,7 @@ struct io_transfer {
     double slowest_seconds; /* until the last rank was done, summed over the calls that count */
 };
 
-/* By enum io_direction, which is also their place in an instance. */
+/* By enum io_direction. */
 extern const struct vmb_pass io_passes[2];
 /* Untimed, in the direction of the pass before them. */
 extern const struct vmb_pass io_more_rounds_pass, io_flat_pass;
@@ -77,4 +77,4 @@ struct io_transfer *io_transfer_create(struct io_shared *shared, const struct vm
 bool io_transfer_open(struct io_transfer *transfer, struct io_placement placement);
 
 /* Its `seconds` are NaN if the pass did not run. */
-struct vmb_timing io_timing(const struct vmb_timing *timings, enum io_direction direction);
+struct vmb_timing io_timing(const struct vmb_passes *passes, enum io_direction direction);

@@ -53,7 +53,7 @@ static void swap_contents(const struct rma_round *round, struct rma_contents *co
     contents->is_after_known = contents->is_fetch_known = round->origins == 1;
 }
 
-static uint64_t count_races(void *self, const struct vmb_timing *earlier)
+static uint64_t count_races(void *self, const struct vmb_passes *earlier)
 {
     struct rma_instance *rma = self;
     (void)earlier;

@@ -147,14 +147,14 @@ static void take(void *self)
     rma_retake_window(self);
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     struct rma_instance *rma = self;
     const struct vmb_case *item = rma->context->item;
     const double ways = rma->transfer.traffic == RMA_ONE_WAY ? 1 : 2;
     if (!rma->context->verdict->mismatch.call[0])
         rma_blame(rma, VMB_PASSED, rma->call);
-    result->timing = timings[RMA_TIMED];
+    result->timing = *vmb_timing_of(passes, &rma_timed_pass);
     result->payload = rma->transfer.at_origin.payload;
     result->operations_per_iteration = ways;
     result->is_bandwidth = rma->context->program->features & VMB_HAS_WINDOW;
@@ -179,32 +179,42 @@ static void destroy(void *self)
     free(rma->transfer.slot);
 }
 
+static void add_fresh_passes(const struct rma_instance *rma, struct vmb_instance *instance)
+{
+    vmb_add_pass(instance, &rma_fresh_pass);
+    if (rma->origins > 1 && rma->operation->fetches)
+        vmb_add_pass(instance, &rma_alone_pass);
+}
+
+static void choose_passes(const struct rma_instance *rma, struct vmb_instance *instance)
+{
+    add_fresh_passes(rma, instance);
+    vmb_add_pass(instance, &rma_timed_pass);
+    add_fresh_passes(rma, instance);
+    if (!rma_reduces(rma->context->item) && !rma->operation->compares)
+        vmb_add_pass(instance, &rma_flat_pass);
+    if (rma->origins > 1 && rma->operation->contention)
+        vmb_add_pass(instance, rma->operation->contention);
+    if (rma->settings->ordering)
+        vmb_add_pass(instance, &rma_ordering_pass);
+    if (rma->window_kind == RMA_SHARED)
+        vmb_add_pass(instance, &rma_shared_loads_pass);
+}
+
 void rma_create(void *self, const struct vmb_context *context, struct vmb_instance *instance)
 {
     struct rma_instance *rma = vmb_allocate(1, sizeof *rma);
     struct rma_transfer *transfer = &rma->transfer;
     const struct vmb_case *item = context->item;
     *rma = outline(self, context);
-    const bool contends = rma->origins > 1;
-    const struct vmb_pass *alone = contends && rma->operation->fetches ? &rma_alone_pass : NULL;
-    *instance = (struct vmb_instance){
-        .self = rma,
-        .pass = {[RMA_FRESH_BEFORE] = &rma_fresh_pass,
-                 [RMA_ALONE_BEFORE] = alone,
-                 [RMA_TIMED] = &rma_timed_pass,
-                 [RMA_FRESH_AFTER] = &rma_fresh_pass,
-                 [RMA_ALONE_AFTER] = alone,
-                 [RMA_FLAT] = rma_reduces(item) || rma->operation->compares ? NULL : &rma_flat_pass,
-                 [RMA_CONTENTION] = contends ? rma->operation->contention : NULL,
-                 [RMA_ORDERING] = rma->settings->ordering ? &rma_ordering_pass : NULL,
-                 [RMA_SHARED_LOADS] =
-                     rma->window_kind == RMA_SHARED ? &rma_shared_loads_pass : NULL},
-        .timing_ranks = context->comm->ranks - 1,
-        .longest_batch = rma_longest_batch(item, rma->origins),
-        .release = release,
-        .take = take,
-        .report = report,
-        .destroy = destroy};
+    *instance = (struct vmb_instance){.self = rma,
+                                      .timing_ranks = context->comm->ranks - 1,
+                                      .longest_batch = rma_longest_batch(item, rma->origins),
+                                      .release = release,
+                                      .take = take,
+                                      .report = report,
+                                      .destroy = destroy};
+    choose_passes(rma, instance);
     rma_open_messages(rma);
     find_peers(context->comm, transfer);
     /* Maintainers disagree on how a pair's padding travels in a one-sided reduction. */

@@ -113,7 +113,7 @@ static const struct vmb_buffer *buffer_of(const struct rma_instance *rma, enum r
     return &rma->context->buffers[kind][n];
 }
 
-static uint64_t count_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_rounds(void *self, const struct vmb_passes *earlier)
 {
     const struct rma_instance *rma = self;
     const uint64_t kinds = (uint64_t)__builtin_popcount(rma->settings->promises.orderings);

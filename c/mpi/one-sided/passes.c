@@ -12,10 +12,10 @@ static uint64_t count_rounds(const struct rma_instance *rma, int origins)
     return vmb_max(rma->settings->rounds, rma->is_past_loop ? 0 : fewest);
 }
 
-static uint64_t count_fresh_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_fresh_rounds(void *self, const struct vmb_passes *earlier)
 {
     struct rma_instance *rma = self;
-    rma->is_past_loop = earlier[RMA_TIMED].iterations > 0;
+    rma->is_past_loop = vmb_timing_of(earlier, &rma_timed_pass)->iterations > 0;
     const uint64_t rounds = count_rounds(rma, rma->origins);
     if (!rma->is_past_loop)
         rma->first_rounds = rounds;
@@ -92,7 +92,7 @@ static void prepare_alone(void *self, struct vmb_round data)
     rma_fill_buffers(rma);
 }
 
-static uint64_t count_alone_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_alone_rounds(void *self, const struct vmb_passes *earlier)
 {
     (void)earlier;
     return count_rounds(self, 1);

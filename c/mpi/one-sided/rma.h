@@ -146,18 +146,6 @@ struct vmb_reduction rma_reduction(const struct vmb_case *item, int origins);
 /* The most calls in a row whose total the type can hold; 0 for any number. */
 uint64_t rma_longest_batch(const struct vmb_case *item, int origins);
 
-enum rma_pass {
-    RMA_FRESH_BEFORE,
-    RMA_ALONE_BEFORE,
-    RMA_TIMED,
-    RMA_FRESH_AFTER,
-    RMA_ALONE_AFTER,
-    RMA_FLAT,
-    RMA_CONTENTION,
-    RMA_ORDERING,
-    RMA_SHARED_LOADS,
-};
-
 struct rma_instance {
     const struct vmb_context *context;
     const struct rma_operation *operation;

@@ -29,7 +29,7 @@ static int64_t distance(const unsigned char *from, const unsigned char *to)
 }
 
 /* In the separate model, the standard does not say what such a load finds. */
-static uint64_t count_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_rounds(void *self, const struct vmb_passes *earlier)
 {
     const struct rma_instance *rma = self;
     int *model = NULL, is_set = 0;

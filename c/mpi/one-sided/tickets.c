@@ -153,7 +153,7 @@ static void compare_tickets(const struct tickets *set, uint64_t place, struct vm
     free(all);
 }
 
-static uint64_t count_draws(void *self, const struct vmb_timing *earlier)
+static uint64_t count_draws(void *self, const struct vmb_passes *earlier)
 {
     struct rma_instance *rma = self;
     const struct vmb_case *item = rma->context->item;
@@ -161,7 +161,7 @@ static uint64_t count_draws(void *self, const struct vmb_timing *earlier)
     if (item->op != VMB_OP_SUM || rma->transfer.at_origin.payload == 0 ||
         vmb_tally_limit(item->type) < origins)
         return 0;
-    rma->draws = vmb_min(vmb_min(earlier[RMA_TIMED].iterations, MOST_DRAWS),
+    rma->draws = vmb_min(vmb_min(vmb_timing_of(earlier, &rma_timed_pass)->iterations, MOST_DRAWS),
                          vmb_min(vmb_tally_limit(item->type) / origins,
                                  1 + KEPT_BYTES / draw_bytes(rma) / rma_message_count(rma)));
     return 1;

@@ -38,11 +38,11 @@ static void open_side(const struct partitioned_instance *exchange, struct partit
         vmb_buffer_use(&side->buffer[i], partitions * side->partition.span);
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct partitioned_instance *exchange = self;
     const struct vmb_groups *groups = exchange->context->groups;
-    result->timing = timings[PARTITIONED_OVERLAPPED];
+    result->timing = *vmb_last_timing(passes);
     result->operations_per_iteration = 2;
     result->payload = (uint64_t)exchange->partitions * exchange->out.partition.payload;
     const double work =
@@ -51,7 +51,7 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
         groups->sizes.count;
     const double overall = vmb_figure(result, result->timing.seconds);
     const double compute = vmb_figure(result, work / (double)result->timing.iterations);
-    const double pure = vmb_figure(result, timings[PARTITIONED_BARE].seconds);
+    const double pure = vmb_figure(result, exchange->bare_seconds);
     const double overlap = vmb_overlap_percent(overall, compute, pure);
     vmb_row_key(&result->columns, "# Size", exchange->context->item->size);
     vmb_row_figure(&result->columns, "Overall(us)", overall);

@@ -26,16 +26,10 @@ struct partitioned_instance {
     struct vmb_round round;
     bool has_overwritten_sent;
     bool defers_requests; /* to the first round, which starts them as soon as they are made */
+    double bare_seconds;  /* of an iteration without work */
     struct {
         double length, spent, sum; /* before each wait; in this iteration; in those that count */
     } work;
-};
-
-enum partitioned_pass {
-    PARTITIONED_EARLY, /* first: see `defers_requests` */
-    PARTITIONED_FLAT,
-    PARTITIONED_BARE,
-    PARTITIONED_OVERLAPPED,
 };
 
 static inline bool partitioned_leads(const struct partitioned_instance *exchange)

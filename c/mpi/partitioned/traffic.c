@@ -173,7 +173,7 @@ static void run_early(void *self, uint64_t iterations)
         send_at_last_moment(exchange);
 }
 
-static uint64_t count_early_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_early_rounds(void *self, const struct vmb_passes *earlier)
 {
     const struct partitioned_instance *exchange = self;
     const struct vmb_case *item = exchange->context->item;
@@ -182,10 +182,11 @@ static uint64_t count_early_rounds(void *self, const struct vmb_timing *earlier)
 }
 
 /* As long as a message takes one way. */
-static uint64_t set_work(void *self, const struct vmb_timing *earlier)
+static uint64_t set_work(void *self, const struct vmb_passes *earlier)
 {
     struct partitioned_instance *exchange = self;
-    exchange->work.length = earlier[PARTITIONED_BARE].seconds / 2;
+    exchange->bare_seconds = vmb_last_timing(earlier)->seconds;
+    exchange->work.length = exchange->bare_seconds / 2;
     return 1;
 }
 
@@ -213,8 +214,8 @@ void partitioned_choose_passes(struct vmb_instance *instance, bool checks)
     static const struct vmb_pass early = {
         .enter = count_early_rounds, .run = run_early, CHECKED, .runs_alone = true};
     static const struct vmb_pass flat = {.is_flat = true, CALLS, CHECKED};
-    instance->pass[PARTITIONED_BARE] = &bare[checks];
-    instance->pass[PARTITIONED_OVERLAPPED] = &overlapped[checks];
-    instance->pass[PARTITIONED_EARLY] = &early;
-    instance->pass[PARTITIONED_FLAT] = &flat;
+    vmb_add_pass(instance, &early); /* first: see `defers_requests` */
+    vmb_add_pass(instance, &flat);
+    vmb_add_pass(instance, &bare[checks]);
+    vmb_add_pass(instance, &overlapped[checks]);
 }

@@ -105,12 +105,12 @@ static void equip(struct pt2pt_messages *messages, struct vmb_buffer *buffers)
         vmb_buffer_use(&buffers[i], messages->message.span);
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct pt2pt_instance *pair = self;
     const struct vmb_case *item = pair->context->item;
     const unsigned features = pair->context->program->features;
-    result->timing = timings[timings[PT2PT_PASS_FIGURE].iterations ? PT2PT_PASS_FIGURE : 0];
+    result->timing = *vmb_last_timing(passes);
     result->payload = pair->out.message.payload;
     if (!pair->has_window) {
         const int round_trips = pair->out.slots > 0 ? (pair->out.slots - 1) / pair->senders + 1

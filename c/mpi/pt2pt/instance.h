@@ -84,8 +84,7 @@ static inline int pt2pt_address(const struct pt2pt_instance *pair, int slot)
 struct vmb_needs pt2pt_needs(const void *self, const struct vmb_context *context);
 void pt2pt_create(void *self, const struct vmb_context *context, struct vmb_instance *instance);
 
-/* passes.c. The figure comes from this pass or, if there is none, from the first. */
-#define PT2PT_PASS_FIGURE 4
+/* passes.c. The figure comes from the last that is timed. */
 void pt2pt_choose_passes(const struct pt2pt_instance *pair, struct vmb_instance *instance);
 
 /* traffic.c. The first two do nothing unless the program is persistent. */

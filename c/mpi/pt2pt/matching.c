@@ -27,7 +27,7 @@ struct decoys {
     MPI_Request request[MOST_DECOYS];
 };
 
-static uint64_t count_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_rounds(void *self, const struct vmb_passes *earlier)
 {
     struct pt2pt_instance *pair = self;
     const struct vmb_context *context = pair->context;

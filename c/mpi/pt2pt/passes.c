@@ -15,7 +15,7 @@ static void wait_after_call(void *self, struct vmb_span span)
 }
 
 /* The checked rounds before this had a buffer for each slot, which costs bandwidth. */
-static uint64_t take_buffers_as_asked(void *self, const struct vmb_timing *earlier)
+static uint64_t take_buffers_as_asked(void *self, const struct vmb_passes *earlier)
 {
     struct pt2pt_instance *pair = self;
     (void)earlier;
@@ -62,18 +62,17 @@ static const struct vmb_pass each_message_of_threads = {.clock = VMB_TIME_EACH_C
 void pt2pt_choose_passes(const struct pt2pt_instance *pair, struct vmb_instance *instance)
 {
     const unsigned features = pair->context->program->features;
-    const struct vmb_pass **pass = instance->pass;
     if (!pair->context->settings->check.enabled) {
-        pass[PT2PT_PASS_FIGURE] = features & PT2PT_HAS_THREADS ? &unchecked_threads
-                                  : features & PT2PT_FORKS     ? &unchecked_calls
-                                                               : &unchecked_batches;
+        vmb_add_pass(instance, features & PT2PT_HAS_THREADS ? &unchecked_threads
+                               : features & PT2PT_FORKS     ? &unchecked_calls
+                                                            : &unchecked_batches);
         return;
     }
-    *pass++ = features & PT2PT_HAS_THREADS ? &each_message_of_threads : &each_message;
-    *pass++ = &pt2pt_reuse_pass;
-    *pass++ = &flat;
+    vmb_add_pass(instance, features & PT2PT_HAS_THREADS ? &each_message_of_threads : &each_message);
+    vmb_add_pass(instance, &pt2pt_reuse_pass);
+    vmb_add_pass(instance, &flat);
     if (!pair->fan && !pair->operation->is_other_library)
-        *pass = &pt2pt_matching_pass;
+        vmb_add_pass(instance, &pt2pt_matching_pass);
     if (pair->has_window)
-        instance->pass[PT2PT_PASS_FIGURE] = &checked_batches;
+        vmb_add_pass(instance, &checked_batches);
 }

@@ -18,7 +18,7 @@ static void be_late_in_turn(struct pt2pt_instance *pair)
         pt2pt_linger();
 }
 
-static uint64_t count_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_rounds(void *self, const struct vmb_passes *earlier)
 {
     struct pt2pt_instance *pair = self;
     const struct vmb_case *item = pair->context->item;

@@ -34,10 +34,10 @@ static void verify(void *self)
         snprintf(verdict->mismatch.call, sizeof verdict->mismatch.call, CALL);
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct greeting *greeting = self;
-    (void)timings;
+    (void)passes;
     result->timing = vmb_timing_of_one(greeting->context->comm, greeting->context->start_seconds);
     vmb_record_real(&result->fields, "fastest_rank_us", result->timing.fastest_seconds * 1e6);
     vmb_record_real(&result->fields, "slowest_rank_us", result->timing.slowest_seconds * 1e6);
@@ -50,7 +50,8 @@ static void create(void *self, const struct vmb_context *context, struct vmb_ins
     struct greeting *greeting = vmb_allocate(1, sizeof *greeting);
     (void)self;
     *greeting = (struct greeting){context, previous, ~previous};
-    *instance = (struct vmb_instance){.self = greeting, .pass = {&ring}, .report = report};
+    *instance = (struct vmb_instance){.self = greeting, .report = report};
+    vmb_add_pass(instance, &ring);
 }
 
 static void print_result(const struct vmb_plan *plan, int ranks, const struct vmb_result *result)

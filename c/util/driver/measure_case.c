@@ -42,7 +42,7 @@ static bool agree_to_skip(const struct vmb_groups *groups, const struct vmb_skip
 }
 
 struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_context *context,
-                                 struct vmb_buffer_set *buffers, struct vmb_timing *timings,
+                                 struct vmb_buffer_set *buffers, struct vmb_passes *passes,
                                  struct vmb_result *result)
 {
     struct vmb_skip skip;
@@ -79,15 +79,17 @@ struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_c
     if (vmb_agree(&context->groups->everyone, context->error) &&
         !agree_to_skip(context->groups, instances->skipped, &skip)) {
         do {
-            vmb_clear_timings(timings);
-            vmb_run_passes(&members, context->settings, context->item->size, timings);
-        } while (instances->advance && instances->advance(instances->self, timings));
-        instances->report(instances->self, timings, result);
+            vmb_run_passes(&members, context->settings, context->item->size);
+        } while (instances->advance && instances->advance(instances->self, &instances->passes));
+        instances->report(instances->self, &instances->passes, result);
     }
+    *passes = instances->passes;
+    instances->passes = (struct vmb_passes){0};
     for (int i = count; i-- > 0;) { /* the first may own what all use */
         if (instances[i].destroy)
             instances[i].destroy(instances[i].self);
         free(instances[i].self);
+        vmb_passes_free(&instances[i].passes);
     }
     vmb_members_free(&members);
     free(instances);

@@ -224,7 +224,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     vmb_activity_call(sweep->context.program->call);
 
     struct vmb_verdict verdict = {0};
-    struct vmb_timing timings[VMB_MOST_PASSES] = {0};
+    struct vmb_passes passes = {0};
     struct vmb_result result = {0};
     struct vmb_context context = sweep->context;
     context.item = item;
@@ -232,7 +232,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     sweep->workspace.seconds = 0;
     const struct vmb_comm *everyone = &sweep->groups.everyone;
     const struct vmb_skip skip =
-        vmb_measure_case(sweep->task, &context, &sweep->buffers, timings, &result);
+        vmb_measure_case(sweep->task, &context, &sweep->buffers, &passes, &result);
     const struct vmb_skip *skipped = skip.code != VMB_OK ? &skip : NULL;
     excuse_wrong_data(sweep, &context);
     if (agree(sweep, everyone)) {
@@ -253,7 +253,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
         sweep->last_skip = skip;
         sweep->last_row = skipped ? sweep->last_row : item;
     }
-    vmb_clear_timings(timings);
+    vmb_passes_free(&passes);
     vmb_row_free(&result.columns);
     vmb_record_free(&result.fields);
     vmb_text_free(&label);

@@ -69,9 +69,9 @@ const struct vmb_skip *vmb_skip_of(const struct vmb_task *task, const struct vmb
 /* The end of a command whose every case was skipped. */
 bool vmb_fail_unmeasured(const struct vmb_skip *last, struct vmb_error *error);
 
-/* Collective. `timings` has a zeroed entry for each pass. */
+/* Collective. `passes` holds the result's samples, and the caller frees it. */
 struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_context *context,
-                                 struct vmb_buffer_set *buffers, struct vmb_timing *timings,
+                                 struct vmb_buffer_set *buffers, struct vmb_passes *passes,
                                  struct vmb_result *result);
 
 /* rows.c, on rank 0. `above` is the case of the row above, or NULL for the first row. */

@@ -17,13 +17,15 @@ struct vmb_span {
     bool counts;       /* false in a warm-up */
 };
 
+struct vmb_passes;
+
 /* A series of like rounds. In each, the loop calls `prepare`, lines the ranks up, times `run` and,
  * under -c, calls `verify`. All ranks make the same calls. Only `run` is required. */
 struct vmb_pass {
     enum vmb_clock clock;
     /* First, with the timings of the earlier passes. Returns the rounds of an untimed pass, which
      * is 1 without this hook; for a timed one, 0 leaves it out. */
-    uint64_t (*enter)(void *self, const struct vmb_timing *earlier);
+    uint64_t (*enter)(void *self, const struct vmb_passes *earlier);
     void (*prepare)(void *self, struct vmb_round round);
     void (*run)(void *self, uint64_t iterations);
     void (*verify)(void *self);
@@ -45,14 +47,20 @@ struct vmb_pass {
     void (*end)(void *self);
 };
 
-#define VMB_MOST_PASSES 9
+/* In the order in which they run. Starts zeroed. */
+struct vmb_passes {
+    const struct vmb_pass **pass;
+    struct vmb_timing
+        *timing; /* of each, once the loop has begun; zeroed until it has been timed */
+    size_t count;
+};
 
 /* Starts zeroed. */
 struct vmb_instance {
-    void *self;                                   /* the first argument of every hook */
-    const struct vmb_pass *pass[VMB_MOST_PASSES]; /* in order; any may be NULL */
-    int timing_ranks;                             /* those below this hold a clock; 0 for all */
-    bool has_no_clock;                            /* this rank, even so */
+    void *self; /* the first argument of every hook */
+    struct vmb_passes passes;
+    int timing_ranks;       /* those below this hold a clock; 0 for all */
+    bool has_no_clock;      /* this rank, even so */
     uint64_t longest_batch; /* the most iterations that one round's data allows; 0 for any */
     bool starts_together;   /* calls that are timed singly start at an agreed time */
     const struct vmb_skip *skipped; /* on all ranks: the library turned the case down */
@@ -60,9 +68,9 @@ struct vmb_instance {
     /* Optional, and collective: before the buffers move, and after. They move before a round. */
     void (*release)(void *self), (*take)(void *self);
     /* Optional, and collective. After the passes: true has them all run again, with new timings. */
-    bool (*advance)(void *self, const struct vmb_timing *timings);
-    /* Collective, on the first instance. `timings` has an entry for each pass. */
-    void (*report)(void *self, const struct vmb_timing *timings, struct vmb_result *result);
+    bool (*advance)(void *self, const struct vmb_passes *passes);
+    /* Collective, on the first instance. */
+    void (*report)(void *self, const struct vmb_passes *passes, struct vmb_result *result);
     /* Optional. Collective, and called even after a skip or an error. The driver then frees `self`.
      */
     void (*destroy)(void *self);
@@ -70,5 +78,13 @@ struct vmb_instance {
 
 /* Collective. The timing of something that happened once, and took this rank `seconds`. */
 struct vmb_timing vmb_timing_of_one(const struct vmb_comm *comm, double seconds);
-/* Frees and zeroes the entry of each pass. */
-void vmb_clear_timings(struct vmb_timing *timings);
+
+/* passes.c */
+void vmb_add_pass(struct vmb_instance *instance, const struct vmb_pass *pass);
+/* Of that pass, and of the last that has been timed. Zeroed if there is none. */
+const struct vmb_timing *vmb_timing_of(const struct vmb_passes *passes,
+                                       const struct vmb_pass *pass);
+const struct vmb_timing *vmb_last_timing(const struct vmb_passes *passes);
+/* Gives each pass a zeroed timing. */
+void vmb_reset_timings(struct vmb_passes *passes);
+void vmb_passes_free(struct vmb_passes *passes);

@@ -327,11 +327,12 @@ static struct clocks clocks_of(const struct loop *loop)
     return (struct clocks){has_clock, (int)vmb_comm_sum(&groups->everyone, has_clock)};
 }
 
-static void run_pass(struct loop *loop, size_t index, uint64_t size, struct vmb_timing *timings)
+static void run_pass(struct loop *loop, size_t index, uint64_t size,
+                     const struct vmb_passes *passes)
 {
     const struct vmb_groups *groups = loop->members->groups;
     const struct vmb_pass *pass = loop->pass;
-    uint64_t rounds = vmb_members_enter(loop->members, index, timings);
+    uint64_t rounds = vmb_members_enter(loop->members, index, passes);
     loop->comm = pass->clock == VMB_UNTIMED ? &groups->own : &groups->everyone;
     if (pass->is_flat) {
         run_flat_rounds(loop);
@@ -341,14 +342,13 @@ static void run_pass(struct loop *loop, size_t index, uint64_t size, struct vmb_
     } else if (in_all_groups(loop, rounds, MPI_MIN) > 0) {
         const bool starts_together =
             loop->members->instance->starts_together && pass->clock == VMB_TIME_EACH_CALL;
-        (starts_together ? time_from_common_starts : time_pass)(loop, size, &timings[index]);
+        (starts_together ? time_from_common_starts : time_pass)(loop, size, &passes->timing[index]);
     }
 }
 
-void vmb_run_passes(struct vmb_members *members, const struct vmb_settings *settings, uint64_t size,
-                    struct vmb_timing *timings)
+void vmb_run_passes(struct vmb_members *members, const struct vmb_settings *settings, uint64_t size)
 {
-    const struct vmb_instance *instance = members->instance;
+    struct vmb_instance *instance = members->instance;
     const uint64_t group = (uint64_t)members->groups->number;
     struct loop loop = {.members = members,
                         .settings = settings,
@@ -356,10 +356,11 @@ void vmb_run_passes(struct vmb_members *members, const struct vmb_settings *sett
     loop.clocks = clocks_of(&loop);
     loop.longest_batch = in_all_groups(
         &loop, instance->longest_batch ? instance->longest_batch : UINT64_MAX, MPI_MIN);
-    for (size_t i = 0; i < VMB_MOST_PASSES; i++) {
-        loop.pass = instance->pass[i];
-        if (loop.pass && (loop.pass->clock != VMB_UNTIMED || settings->check.enabled))
-            run_pass(&loop, i, size, timings);
+    vmb_reset_timings(&instance->passes);
+    for (size_t i = 0; i < instance->passes.count; i++) {
+        loop.pass = instance->passes.pass[i];
+        if (loop.pass->clock != VMB_UNTIMED || settings->check.enabled)
+            run_pass(&loop, i, size, &instance->passes);
     }
     vmb_samples_free(&loop.stretch);
 }
@@ -369,13 +370,4 @@ struct vmb_timing vmb_timing_of_one(const struct vmb_comm *comm, double seconds)
     struct vmb_timing timing = {.iterations = 1, .own_seconds = at_least_a_tick(seconds)};
     compare_ranks(comm, (struct clocks){true, comm->ranks}, &timing);
     return timing;
-}
-
-void vmb_clear_timings(struct vmb_timing *timings)
-{
-    for (size_t i = 0; i < VMB_MOST_PASSES; i++) {
-        vmb_samples_free(&timings[i].batches);
-        vmb_samples_free(&timings[i].calls);
-        timings[i] = (struct vmb_timing){0};
-    }
 }

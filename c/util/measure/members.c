@@ -8,7 +8,7 @@
 
 static const struct vmb_pass *pass_of(const struct vmb_members *members)
 {
-    return members->instance->pass[members->pass];
+    return members->instance->passes.pass[members->pass];
 }
 
 static int taking_part(const struct vmb_members *members)
@@ -17,7 +17,7 @@ static int taking_part(const struct vmb_members *members)
 }
 
 uint64_t vmb_members_enter(struct vmb_members *members, size_t pass,
-                           const struct vmb_timing *earlier)
+                           const struct vmb_passes *earlier)
 {
     uint64_t rounds = 1;
     members->pass = pass;

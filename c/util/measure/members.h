@@ -10,9 +10,9 @@
 #include "mpi/groups.h"
 
 struct vmb_members {
-    const struct vmb_instance *instance; /* those of a thread lie together */
-    int count, in_flight;                /* the second counts those of one thread */
-    struct vmb_threads *threads;         /* or NULL */
+    struct vmb_instance *instance; /* those of a thread lie together */
+    int count, in_flight;          /* the second counts those of one thread */
+    struct vmb_threads *threads;   /* or NULL */
     int thread_count;
     struct vmb_buffer_set *moving; /* NULL if buffers stay */
     struct vmb_verdict *verdict;
@@ -26,14 +26,13 @@ struct vmb_members {
     bool is_verified;
 };
 
-/* loop.c. Collective. Runs every pass, and fills the zeroed entry of `timings` for each timed one.
- */
-void vmb_run_passes(struct vmb_members *members, const struct vmb_settings *settings, uint64_t size,
-                    struct vmb_timing *timings);
+/* loop.c. Collective. Runs every pass, and leaves the timings with the first instance. */
+void vmb_run_passes(struct vmb_members *members, const struct vmb_settings *settings,
+                    uint64_t size);
 
 /* Each calls that hook of the current pass, where there is one. */
 uint64_t vmb_members_enter(struct vmb_members *members, size_t pass,
-                           const struct vmb_timing *earlier);
+                           const struct vmb_passes *earlier);
 void vmb_members_prepare(struct vmb_members *members, struct vmb_round round);
 void vmb_members_begin(const struct vmb_members *members);
 void vmb_members_end(const struct vmb_members *members);

@@ -28,13 +28,6 @@ struct pairs_shared {
     bool takes_part; /* this rank */
 };
 
-enum pairs_pass {
-    PAIRS_CHECKS_BEFORE,
-    PAIRS_LATENCY,
-    PAIRS_BANDWIDTH,
-    PAIRS_CHECKS_AFTER,
-};
-
 struct pairs_range {
     double least, sum, most;
     struct pairs_link at_least;
@@ -67,6 +60,7 @@ static inline bool pairs_is_origin(const struct pairs_instance *pairs)
 }
 
 /* traffic.c */
+extern const struct vmb_pass pairs_latency_pass, pairs_bandwidth_pass;
 void pairs_open_traffic(struct pairs_instance *pairs, struct vmb_instance *instance);
 void pairs_close_traffic(struct pairs_instance *pairs);
 

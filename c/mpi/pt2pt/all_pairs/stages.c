@@ -85,13 +85,13 @@ static void record_stage(struct pairs_instance *pairs, const struct sighting *by
 }
 
 /* A failure is put aside, so that the next link is checked too. */
-static bool advance(void *self, const struct vmb_timing *timings)
+static bool advance(void *self, const struct vmb_passes *passes)
 {
     struct pairs_instance *pairs = self;
     const struct vmb_comm *comm = pairs->context->comm;
     struct vmb_verdict *verdict = pairs->context->verdict;
-    const struct sighting own = {timings[PAIRS_LATENCY].own_median_seconds,
-                                 timings[PAIRS_BANDWIDTH].own_median_seconds,
+    const struct sighting own = {vmb_timing_of(passes, &pairs_latency_pass)->own_median_seconds,
+                                 vmb_timing_of(passes, &pairs_bandwidth_pass)->own_median_seconds,
                                  verdict->outcome == VMB_FAILED};
     if (verdict->outcome == VMB_FAILED) {
         if (pairs->first_failure.outcome != VMB_FAILED)
@@ -118,7 +118,7 @@ static void report_range(const struct pairs_range *range, double mean, const cha
     }
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct pairs_instance *pairs = self;
     struct vmb_verdict *verdict = pairs->context->verdict;
@@ -135,9 +135,9 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
     const struct pairs_link worst = pairs->bandwidth_mb_s.at_least;
     char link[32];
     snprintf(link, sizeof link, "%d>%d", worst.from, worst.to);
-    result->timing = (struct vmb_timing){.iterations = timings[PAIRS_LATENCY].iterations,
-                                         .warmup = timings[PAIRS_LATENCY].warmup,
-                                         .seconds = latency / 1e6};
+    const struct vmb_timing *timing = vmb_timing_of(passes, &pairs_latency_pass);
+    result->timing = (struct vmb_timing){
+        .iterations = timing->iterations, .warmup = timing->warmup, .seconds = latency / 1e6};
     vmb_row_key(&result->columns, "# Size", pairs->context->item->size);
     report_range(&pairs->latency_us, latency, "Latency(us)", &result->columns);
     report_range(&pairs->bandwidth_mb_s, bandwidth, "BW(MB/s)", &result->columns);

@@ -132,11 +132,15 @@ static void verify(void *self)
         verdict->mismatch.round = pairs->round.number;
 }
 
-static uint64_t half_of_the_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t half_of_the_rounds(void *self, const struct vmb_passes *earlier)
 {
     const uint64_t rounds = ((const struct pairs_instance *)self)->shared->checked_rounds;
-    return earlier[PAIRS_BANDWIDTH].iterations > 0 ? (rounds + 1) / 2 : rounds / 2;
+    return vmb_last_timing(earlier)->iterations > 0 ? (rounds + 1) / 2 : rounds / 2;
 }
+
+const struct vmb_pass pairs_latency_pass = {
+    .clock = VMB_TIME_BATCHES, .prepare = prepare, .run = run_single};
+const struct vmb_pass pairs_bandwidth_pass = {.clock = VMB_TIME_BATCHES, .run = run_window};
 
 void pairs_open_traffic(struct pairs_instance *pairs, struct vmb_instance *instance)
 {
@@ -145,12 +149,10 @@ void pairs_open_traffic(struct pairs_instance *pairs, struct vmb_instance *insta
                                             .run = run_window,
                                             .complete = complete,
                                             .verify = verify};
-    static const struct vmb_pass single = {
-        .clock = VMB_TIME_BATCHES, .prepare = prepare, .run = run_single};
-    static const struct vmb_pass windows = {.clock = VMB_TIME_BATCHES, .run = run_window};
-    instance->pass[PAIRS_CHECKS_BEFORE] = instance->pass[PAIRS_CHECKS_AFTER] = &checked;
-    instance->pass[PAIRS_LATENCY] = &single;
-    instance->pass[PAIRS_BANDWIDTH] = &windows;
+    vmb_add_pass(instance, &checked);
+    vmb_add_pass(instance, &pairs_latency_pass);
+    vmb_add_pass(instance, &pairs_bandwidth_pass);
+    vmb_add_pass(instance, &checked);
     pairs->request = vmb_allocate((size_t)pairs->slots, sizeof *pairs->request);
     pairs->status = vmb_allocate((size_t)pairs->slots, sizeof *pairs->status);
     pairs->window = MPI_WIN_NULL;
