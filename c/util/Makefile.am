@@ -17,7 +17,7 @@ libvmb_a_SOURCES += \
 	report/output.c report/output.h report/result.c report/result.h report/table.c \
 	report/table.h report/event_counts.c report/event_counts.h report/graphs.c report/graphs.h
 libvmb_a_SOURCES += \
-	failure/activity.c failure/activity.h failure/deadline.c failure/ending.c failure/ending.h \
+	failure/deadline.c failure/ending.c failure/ending.h \
 	failure/events.c failure/events.h failure/handlers.h failure/mpi_errors.c \
 	failure/signals.c
 libvmb_a_SOURCES += \
@@ -28,7 +28,7 @@ libvmb_a_SOURCES += \
 libvmb_a_SOURCES += \
 	options/case.c options/case.h options/derived.c options/derived.h options/describe.c \
 	options/parser.c options/parser.h options/settings.c options/settings.h options/sweep.c \
-	options/sweep.h options/uses.c options/uses.h
+	options/digest.c options/digest.h options/sweep.h options/uses.c options/uses.h
 libvmb_a_SOURCES += \
 	check/comparison.c check/comparison.h check/on_device.c check/on_device.h \
 	check/region.c check/region.h check/self_test.c check/self_test.h check/verdict.c check/verdict.h
@@ -47,7 +47,7 @@ libvmb_a_SOURCES += \
 	base/codes.c base/codes.h base/error.c base/error.h base/heap.c base/heap.h base/host.h \
 	base/files.c base/files.h base/heading.c base/heading.h base/pair_file.c base/pair_file.h \
 	base/record.c base/record.h base/sizes.c base/sizes.h base/statistics.c base/statistics.h \
-	base/text.c base/text.h base/threads.c base/threads.h
+	base/activity.c base/activity.h base/text.c base/text.h base/threads.c base/threads.h
 libvmb_a_SOURCES += gpu/gpu.h gpu/local_rank.c gpu/promises.c gpu/promises.h
 
 EXTRA_DIST = driver/main.c gpu/kernels.cu

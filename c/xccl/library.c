@@ -1,6 +1,6 @@
 #include "library.h"
 
-#include "failure/activity.h"
+#include "base/activity.h"
 #include "failure/handlers.h"
 
 static const struct {

@@ -3,7 +3,7 @@ BATS_LOG_COMPILER = $(BATS)
 AM_TESTS_ENVIRONMENT = export BUILD='$(abs_top_builddir)' SOURCE='$(abs_top_srcdir)' MPIEXEC='$(MPIEXEC)';
 
 TESTS =
-TESTS += command_line.bats records.bats interruptions.bats runner.bats codes.bats
+TESTS += command_line.bats records.bats interruptions.bats runner.bats codes.bats layers.bats
 TESTS += collective.bats collective_faults.bats user_op.bats timing.bats
 TESTS += one_sided.bats one_sided_faults.bats operand_faults.bats
 TESTS += one_sided_uses.bats one_sided_uses_faults.bats one_sided_shared_uses.bats

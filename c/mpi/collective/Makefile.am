@@ -1,6 +1,6 @@
 noinst_LIBRARIES = libcollective.a
 libcollective_a_SOURCES = \
-	arguments.c back_to_back.c barrier_check.c blocks.c blocks.h call.h collective.h compute.c \
+	aim.c arguments.c back_to_back.c barrier_check.c blocks.c blocks.h call.h collective.h compute.c \
 	compute.h contents.c family.c grid.c grid.h instance.c instance.h options.c \
 	options.h overlap.c passes.c refusal.c report.c saturation.c saturation.h \
 	topology.c topology.h user_ops/algebra.c user_ops/algebra.h user_ops/binding.c \

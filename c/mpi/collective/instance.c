@@ -12,28 +12,6 @@ enum buffer_kind {
     RECEIVE
 };
 
-/* This rank's part in a call with the given root. */
-static struct vmb_place place_in(const struct vmb_context *context, int root, uint64_t count)
-{
-    const struct vmb_comm *comm = context->comm;
-    const struct vmb_case *item = context->item;
-    const unsigned traits = context->program->features;
-    const bool may_be_in_place = !(traits & VMB_ROOTED) || comm->rank == root;
-    /* The two groups' vectors must be equally long. */
-    if (comm->first_group && (traits & VMB_REDUCES) && (traits & VMB_PERSONAL) &&
-        !(traits & VMB_PEER_COUNTS))
-        count -= count % vmb_shortest_even_split(comm->ranks, comm->first_group);
-    return (struct vmb_place){.rank = comm->rank,
-                              .ranks = comm->ranks,
-                              .root = root,
-                              .count = count,
-                              .in_place =
-                                  vmb_case_get(item, &vmb_in_place_dimension) && may_be_in_place,
-                              .uneven = vmb_case_get(item, &vmb_uneven_dimension),
-                              .has_empty_ranks = vmb_case_get(item, &vmb_empty_ranks_dimension),
-                              .first_group = comm->first_group};
-}
-
 static int first_root(const struct vmb_context *context)
 {
     return vmb_root_rotates(context->item) ? context->comm->rank
@@ -69,7 +47,8 @@ struct vmb_needs collective_needs(const void *self, const struct vmb_context *co
     struct vmb_arrangement arrangement = {0};
     uint64_t sent = 0, received = 0;
     for (int i = 0; i < roots; i++) {
-        const struct vmb_place place = place_in(context, (first_root(context) + i) % ranks, count);
+        const struct vmb_place place =
+            collective_place(context, (first_root(context) + i) % ranks, count);
         vmb_arrangement_build(&arrangement, context->program->definition, &place,
                               &shared->topology.neighbors);
         sent = vmb_max(sent, arrangement.send.extent);
@@ -79,16 +58,6 @@ struct vmb_needs collective_needs(const void *self, const struct vmb_context *co
     return (struct vmb_needs){
         .buffers = {[SEND] = {vmb_size_product(sent, extent), .copies = 1},
                     [RECEIVE] = {vmb_size_product(received, extent), 1, .is_received = true}}};
-}
-
-void collective_aim(struct collective_instance *call, int root)
-{
-    call->place = place_in(call->context, root, call->units);
-    vmb_arrangement_build(&call->arrangement, call->collective, &call->place,
-                          &call->shared->topology.neighbors);
-    vmb_buffer_use(&call->send.buffer, call->arrangement.send.extent * call->send.extent);
-    vmb_buffer_use(&call->receive.buffer, call->arrangement.receive.extent * call->receive.extent);
-    vmb_arguments_build(call);
 }
 
 static void open_side(struct collective_instance *call, struct collective_side *side,

@@ -75,7 +75,9 @@ const struct vmb_skip *collective_skip(const void *self, const struct vmb_contex
 struct vmb_needs collective_needs(const void *self, const struct vmb_context *context);
 void collective_create(void *self, const struct vmb_context *context,
                        struct vmb_instance *instance);
-/* Sets the arrangement and the arguments for a root. */
+
+/* aim.c. The second sets the arrangement and the arguments for a root. */
+struct vmb_place collective_place(const struct vmb_context *context, int root, uint64_t count);
 void collective_aim(struct collective_instance *call, int root);
 
 /* passes.c, back_to_back.c, overlap.c and barrier_check.c */

@@ -19,8 +19,7 @@ const struct vmb_dimension
     vmb_in_place_dimension = {.field = "in_place", .option = "in-place", .is_flag = true},
     vmb_root_dimension = {.field = "root", .option = "root-rank"},
     vmb_uneven_dimension = {.field = "uneven", .option = "uneven", .is_flag = true},
-    vmb_topology_dimension = {.field = "topology", .option = "nhbr"},
-    vmb_user_op_dimension = {.field = "user_op", .option = "user-op"};
+    vmb_topology_dimension = {.field = "topology", .option = "nhbr"};
 
 const struct vmb_dimension *const vmb_collective_dimensions[] = {
     &vmb_user_op_dimension,

@@ -54,7 +54,7 @@ struct vmb_collective_options {
 /* Its settings are a struct collective_shared. */
 extern const struct vmb_option vmb_collective_option_table[];
 extern const struct vmb_dimension vmb_form_dimension, vmb_in_place_dimension, vmb_root_dimension,
-    vmb_uneven_dimension, vmb_topology_dimension, vmb_user_op_dimension;
+    vmb_uneven_dimension, vmb_topology_dimension;
 extern const struct vmb_dimension *const vmb_collective_dimensions[];
 
 static inline bool vmb_root_rotates(const struct vmb_case *item)

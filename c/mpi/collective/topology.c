@@ -1,8 +1,8 @@
 #include "topology.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 
 #include <inttypes.h>
 #include <limits.h>

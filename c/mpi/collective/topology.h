@@ -1,10 +1,10 @@
 /* The communicator of a neighborhood collective, from -N. */
 #pragma once
 
-#include "base/pair_file.h"
 #include "grid.h"
 #include "mpi/comm.h"
 #include "options.h"
+#include "options/digest.h"
 
 /* Starts zeroed. */
 struct vmb_topology {

@@ -4,7 +4,7 @@ libio_a_SOURCES = \
 	external32.h family.c family.h file.c file.h filetype.c filetype.h flight.c flight.h \
 	matching.c matching.h offset_rows.h offset_sweep.c owners.c owners.h parts.c parts.h payload.c \
 	payload.h placement.c placement.h posix.c posix.h queries.c scratch.c scratch.h programs.c \
-	settings.c settings.h size_sweep.c transfer.c transfer.h
+	round.h settings.c settings.h size_sweep.c transfer.c transfer.h
 
 programs = osu_io_large_offset osu_io_read osu_io_write
 if HAVE_FORTRAN

@@ -1,7 +1,7 @@
 #include "contents.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
-#include "failure/activity.h"
 #include "matching.h"
 #include "owners.h"
 

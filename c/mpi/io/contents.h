@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "transfer.h"
+#include "round.h"
 
 /* The segments of a message in the order in which the file gets them, or no list if they have no
  * order of their own. The caller frees the list. */

@@ -2,8 +2,8 @@
  * through a view at their end. */
 #include "offset_rows.h"
 
+#include "base/activity.h"
 #include "check/region.h"
-#include "failure/activity.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "family.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 #include "posix.h"

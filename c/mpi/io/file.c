@@ -1,6 +1,6 @@
 #include "file.h"
 
-#include "failure/activity.h"
+#include "base/activity.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* --in-flight: a round of several non-blocking transfers on one file handle. */
 #pragma once
 
-#include "transfer.h"
+#include "round.h"
 
 /* Starts them in the order of their slots, as a file pointer deals those out, and waits for each.
  */

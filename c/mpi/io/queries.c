@@ -1,8 +1,8 @@
 /* Checks of the numbers that the library reports. The view counts in bytes throughout. */
 #include "offset_rows.h"
 
+#include "base/activity.h"
 #include "check/region.h"
-#include "failure/activity.h"
 #include "mpi/handles.h"
 
 #define INTS_IN_FILE 10 /* past the offset */

@@ -1,9 +1,9 @@
 #include "transfer.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "contents.h"
-#include "failure/activity.h"
 #include "filetype.h"
 #include "flight.h"
 #include "measure/wait_order.h"

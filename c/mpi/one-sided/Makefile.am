@@ -2,7 +2,8 @@ noinst_LIBRARIES = libone_sided.a
 libone_sided_a_SOURCES = \
 	accumulate.c compare_and_swap.c family.c geometry.c geometry.h hints.c hints.h instance.c \
 	margins.c margins.h messages.c messages.h options.c options.h ordering.c ordering.h \
-	passes.c passes.h programs.c put_get.c requests.c requests.h rma.h rounds.c rounds.h shared_loads.c \
+	passes.c passes.h programs.c put_get.c requests.c requests.h rma.h roles.c \
+	rounds.c rounds.h shared_loads.c \
 	synchronize.c synchronize.h threads.c threads.h tickets.c window.c window.h
 
 programs = \

@@ -170,9 +170,11 @@ struct rma_instance {
     struct vmb_record fields;
 };
 
-/* instance.c */
+/* roles.c */
 enum rma_traffic rma_traffic_of(unsigned features, enum rma_sync sync, int origins);
 int rma_origins_of(const struct vmb_program *program, const struct vmb_uses *uses, int ranks);
+
+/* instance.c */
 const struct vmb_skip *rma_skip(const void *self, const struct vmb_context *context);
 struct vmb_needs rma_needs(const void *self, const struct vmb_context *context);
 void rma_create(void *self, const struct vmb_context *context, struct vmb_instance *instance);

@@ -1,6 +1,6 @@
 /* What only a shared window promises: an origin can find the target's memory, and load from it. */
+#include "base/activity.h"
 #include "check/region.h"
-#include "failure/activity.h"
 #include "geometry.h"
 #include "passes.h"
 #include "synchronize.h"

@@ -1,7 +1,7 @@
 /* Atomicity of fetching sums: when origins add the same step at once, no two fetch the same. */
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 #include "messages.h"
 #include "passes.h"
 #include "synchronize.h"
@@ -161,7 +161,7 @@ static uint64_t count_draws(void *self, const struct vmb_passes *earlier)
     if (item->op != VMB_OP_SUM || rma->transfer.at_origin.payload == 0 ||
         vmb_tally_limit(item->type) < origins)
         return 0;
-    rma->draws = vmb_min(vmb_min(vmb_timing_of(earlier, &rma_timed_pass)->iterations, MOST_DRAWS),
+    rma->draws = vmb_min(vmb_min(vmb_last_timing(earlier)->iterations, MOST_DRAWS),
                          vmb_min(vmb_tally_limit(item->type) / origins,
                                  1 + KEPT_BYTES / draw_bytes(rma) / rma_message_count(rma)));
     return 1;

@@ -1,7 +1,7 @@
 #include "window.h"
 
+#include "base/activity.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 #include "failure/handlers.h"
 #include "geometry.h"
 #include "memory/available.h"

@@ -1,7 +1,7 @@
 /* Every partition of every round has data of its own, by sender and receiver. */
 #include "partitioned.h"
 
-#include "failure/activity.h"
+#include "base/activity.h"
 #include "measure/wait_order.h"
 
 static struct vmb_region region_of(const struct partitioned_instance *exchange,

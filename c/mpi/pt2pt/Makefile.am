@@ -1,7 +1,7 @@
 noinst_LIBRARIES = libpt2pt.a
 libpt2pt_a_SOURCES = \
 	check.c children.c children.h family.c instance.c instance.h matching.c fan.c fan.h \
-	passes.c programs.c pt2pt.h reuse.c traffic.c \
+	options.c passes.c programs.c pt2pt.h reuse.c traffic.c \
 	all_pairs/all_pairs.h all_pairs/family.c all_pairs/schedule.c all_pairs/schedule.h \
 	all_pairs/stages.c all_pairs/traffic.c
 

@@ -1,9 +1,9 @@
 /* Every message of every round has data of its own, by sender and window slot. */
 #include "instance.h"
 
+#include "base/activity.h"
 #include "check/region.h"
 #include "config.h"
-#include "failure/activity.h"
 #include "measure/wait_order.h"
 
 #include <limits.h>

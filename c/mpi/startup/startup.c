@@ -1,8 +1,8 @@
 /* osu_init and osu_hello: how long the ranks took to start and, with -c, that each reaches the
  * next. */
+#include "base/activity.h"
 #include "base/heap.h"
 #include "driver/program.h"
-#include "failure/activity.h"
 
 #define CALL "MPI_Send/MPI_Irecv"
 

@@ -3,10 +3,8 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 #include "base/text.h"
-#include "data/mix.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,16 +151,6 @@ bool vmb_read_pair_file(const char *path, const struct vmb_column columns[2],
     return pairs->count > 0 ||
            vmb_fail(error, VMB_USAGE, "'%s' has no entry; write one %s,%s on each line", path,
                     columns[0].name, columns[1].name);
-}
-
-struct vmb_pair_digest vmb_pair_digest(const struct vmb_pair_list *pairs)
-{
-    struct vmb_pair_digest digest;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < pairs->count; i++)
-        hash = vmb_hash(vmb_hash(hash, pairs->pair[i].first), pairs->pair[i].second);
-    snprintf(digest.chars, sizeof digest.chars, "%016" PRIx64, hash);
-    return digest;
 }
 
 void vmb_pair_list_free(struct vmb_pair_list *pairs)

@@ -22,10 +22,3 @@ struct vmb_pair_list {
 bool vmb_read_pair_file(const char *path, const struct vmb_column columns[2],
                         struct vmb_pair_list *pairs, struct vmb_error *error);
 void vmb_pair_list_free(struct vmb_pair_list *pairs);
-
-/* Tells the contents of two files apart, however each was saved. */
-struct vmb_pair_digest {
-    char chars[17];
-};
-
-struct vmb_pair_digest vmb_pair_digest(const struct vmb_pair_list *pairs);

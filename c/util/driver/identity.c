@@ -2,6 +2,7 @@
 #include "driver/task.h"
 
 #include "base/heap.h"
+#include "options/digest.h"
 
 #include <assert.h>
 #include <stdlib.h>

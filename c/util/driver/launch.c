@@ -1,7 +1,7 @@
 #include "driver/launch.h"
 
+#include "base/activity.h"
 #include "driver/task.h"
-#include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 

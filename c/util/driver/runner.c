@@ -1,8 +1,8 @@
 /* vmb_runner: the commands of many programs in one launch. */
+#include "base/activity.h"
 #include "driver/command_file.h"
 #include "driver/launch.h"
 #include "driver/task.h"
-#include "failure/activity.h"
 #include "mpi/variables.h"
 #include "report/output.h"
 

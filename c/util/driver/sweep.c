@@ -1,10 +1,10 @@
 /* Runs a task: each case becomes an instance, and each instance a row and a record. */
 #include "driver/task.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/host.h"
 #include "check/self_test.h"
-#include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 #include "report/description.h"

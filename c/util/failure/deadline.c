@@ -1,6 +1,6 @@
 /* The thread behind --timeout, which also reports progress. It never calls MPI. */
+#include "base/activity.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 

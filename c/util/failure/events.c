@@ -1,6 +1,6 @@
 #include "failure/events.h"
 
-#include "failure/activity.h"
+#include "base/activity.h"
 
 #include <string.h>
 #include <unistd.h>

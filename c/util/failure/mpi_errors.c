@@ -1,6 +1,6 @@
 /* MPI errors and a full heap. Both happen on a thread that calls MPI, so MPI_Abort is allowed,
  * and needed: srun would let the other ranks run on after a plain exit. */
-#include "failure/activity.h"
+#include "base/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 #include "memory/available.h"

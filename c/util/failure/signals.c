@@ -1,5 +1,5 @@
 /* Crashes, and signals that ask the process to end. Each is then left to whoever had it before. */
-#include "failure/activity.h"
+#include "base/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 

@@ -1,8 +1,8 @@
 /* The one loop: prepare, line up, run, verify. Ranks agree on counts outside the timed spans. */
 #include "measure/members.h"
 
+#include "base/activity.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 #include "measure/common_start.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "memory/buffer_set.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/sizes.h"
-#include "failure/activity.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "mpi/groups.h"
 
-#include "failure/activity.h"
+#include "base/activity.h"
 
 #include <time.h>
 

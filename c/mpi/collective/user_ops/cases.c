@@ -3,11 +3,12 @@
 #include "base/sizes.h"
 #include "blocks.h"
 #include "collective.h"
-#include "options.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+const struct vmb_dimension vmb_user_op_dimension = {.field = "user_op", .option = "user-op"};
 
 static unsigned ops_named(const char *name)
 {

@@ -5,6 +5,7 @@
 #include "user_ops/algebra.h"
 
 /* Adds to an unsigned that has a bit for each of vmb_user_ops. */
+extern const struct vmb_dimension vmb_user_op_dimension;
 vmb_option_reader vmb_read_user_ops;
 
 /* Replaces the cases of MPI_SUM by those of the chosen ops. */

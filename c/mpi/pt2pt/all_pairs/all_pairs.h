@@ -11,8 +11,6 @@ enum pairs_via {
     PAIRS_ACCUMULATE,
 };
 
-extern const char *const pairs_calls[];
-
 struct pairs_list {
     struct pairs_link *link;
     int count;
@@ -60,6 +58,7 @@ static inline bool pairs_is_origin(const struct pairs_instance *pairs)
 }
 
 /* traffic.c */
+extern const char *const pairs_calls[]; /* by enum pairs_via */
 extern const struct vmb_pass pairs_latency_pass, pairs_bandwidth_pass;
 void pairs_open_traffic(struct pairs_instance *pairs, struct vmb_instance *instance);
 void pairs_close_traffic(struct pairs_instance *pairs);

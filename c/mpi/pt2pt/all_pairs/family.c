@@ -10,8 +10,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-const char *const pairs_calls[] = {"MPI_Isend/MPI_Irecv", "MPI_Put", "MPI_Get", "MPI_Accumulate"};
-
 static bool read_link(const char *text, struct pairs_link *link, struct vmb_error *error)
 {
     struct vmb_words ends = vmb_split(text, ":");

@@ -1,8 +1,8 @@
 /* Moves from stage to stage. Rank 0 writes each one's figures at once, and keeps their range. */
 #include "all_pairs.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
-#include "failure/activity.h"
 #include "report/output.h"
 
 #include <math.h>

@@ -12,6 +12,8 @@ enum tag {
     REPLY_TAG
 };
 
+const char *const pairs_calls[] = {"MPI_Isend/MPI_Irecv", "MPI_Put", "MPI_Get", "MPI_Accumulate"};
+
 static void exchange(const struct pairs_instance *pairs, int slots)
 {
     const uint64_t size = pairs->context->item->size;

@@ -1,4 +1,4 @@
-#include "failure/activity.h"
+#include "base/activity.h"
 
 #include <math.h>
 #include <stdio.h>
