@@ -5,7 +5,7 @@
  *   echo      the last block is a copy of the first
  *   drop      the last block never arrives
  *   stale     the last block is that of the first call that was struck
- *   stray     one bit changes `amount` bytes into the receive buffer: in a hole, or past the end
+ *   extra     one bit changes `amount` bytes into the receive buffer: in a hole, or past the end
  *   underrun  one bit changes just before the receive buffer
  *   scribble  one bit of the send buffer changes, `amount` bytes into it
  *   saturate  a sum of bytes that has wrapped around gives 255 instead
@@ -122,7 +122,7 @@ static void harm(struct fault fault, struct target target, const void *kept)
         memcpy(last.at, kept, last.bytes);
     if (fault_is(fault, "flip"))
         fault_flip_bit(fault, last.at, last.bytes);
-    if (fault_is(fault, "stray") || fault_is(fault, "underrun"))
+    if (fault_is(fault, "extra") || fault_is(fault, "underrun"))
         target.receive[fault.amount] ^= 1; /* the amount is -1 if not given */
     for (size_t i = 0; fault_is(fault, "saturate") && i < last.bytes; i++) {
         if (last.at[i] < ((const unsigned char *)target.send)[i])

@@ -15,7 +15,7 @@
  *   no_negative  data before the address given is taken to start at that address
  *   least_count  a blocking collective takes the smallest count above 0 of any rank
  *   spoils_end   the end of a split collective changes its buffer
- *   stray        a write also leaves a byte at offset `amount`
+ *   extra        a write also leaves a byte at offset `amount`
  *   scribble     a write changes its buffer
  *   unshared     a write with an offset stays in its node's cache: see io_nodes.c */
 #include "io.h"
@@ -171,7 +171,7 @@ static int end_transfer(const struct transfer *transfer, MPI_File file, MPI_Stat
         PMPI_Status_set_elements(status, transfer->own_type, transfer->own_count - 1);
     if (fault_is(fault, transfer->writes ? "scribble" : "flip"))
         fault_flip_bit(fault, transfer->own_buffer, transfer->bytes);
-    if (fault_is(fault, "stray") && transfer->writes)
+    if (fault_is(fault, "extra") && transfer->writes)
         PMPI_File_write_at(file, fault.amount, "x", 1, MPI_BYTE, MPI_STATUS_IGNORE);
     if (fault_is(fault, "io_error"))
         return MPI_ERR_IO;

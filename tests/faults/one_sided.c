@@ -4,7 +4,7 @@
  *   drop, repeat      the call is made never; twice
  *   misplace          one element further into the window
  *   overrun, underrun also changes the window's byte after the data; before it
- *   stray             or the byte `amount` into it, such as one in a hole
+ *   extra             or the byte `amount` into it, such as one in a hole
  *   narrow            the displacement keeps only 31 bits
  *   skip-empty        an origin whose own window has size 0 makes no call
  *   origin-type       the origin's datatype and count describe the target too
@@ -73,7 +73,7 @@ int rma_issue(const struct call *c)
     }
 }
 
-static void put_stray_byte(const struct call *call, MPI_Aint offset)
+static void put_extra_byte(const struct call *call, MPI_Aint offset)
 {
     static const unsigned char zero = 0;
     PMPI_Put(&zero, 1, MPI_BYTE, call->target, call->displacement + offset, 1, MPI_BYTE,
@@ -138,11 +138,11 @@ static int misbehave(const char *name, struct call call)
     } else if (fault_is(fault, "no-lower-bound")) {
         call.sent = (const char *)sent - lower_bound_of(call.type);
     } else if (fault_is(fault, "one-for-none") && has_no_data(&call)) {
-        put_stray_byte(&call, 0);
+        put_extra_byte(&call, 0);
     } else if (fault_is(fault, "overrun") || fault_is(fault, "underrun")) {
-        put_stray_byte(&call, fault_is(fault, "overrun") ? (MPI_Aint)bytes : -1);
-    } else if (fault_is(fault, "stray")) {
-        put_stray_byte(&call, fault.amount);
+        put_extra_byte(&call, fault_is(fault, "overrun") ? (MPI_Aint)bytes : -1);
+    } else if (fault_is(fault, "extra")) {
+        put_extra_byte(&call, fault.amount);
     } else if (fault_is(fault, "repeat")) {
         rma_issue(&call);
     } else if (fault_is(fault, "always-swap")) {

@@ -5,13 +5,13 @@
  *   stale     the data of the first call that was struck, again and again
  *   short     the last element is left out
  *   scribble  the message is right, but one bit of the send buffer changes
- *   hasty     the send is complete at once, though it has not read its buffer. A persistent one
+ *   unread    the send is complete at once, though it has not read its buffer. A persistent one
  *             must be started by MPI_Startall
  *   one_comm  (not MPI_Send_init) every communicator is MPI_COMM_WORLD
  *   tag_bits  (not MPI_Send_init) the tag keeps its low `amount` bits
  * In MPI_Recv, MPI_Irecv and MPI_Recv_init:
  *   drop      the message never reaches the buffer
- *   stray     one bit changes `amount` bytes into the buffer: in a hole, or past the end
+ *   extra     one bit changes `amount` bytes into the buffer: in a hole, or past the end
  *   underrun  one bit changes just before the buffer
  *   any_tag, any_source  the receive ignores that argument
  *   pad       (MPI_Recv) the part of the buffer that the message does not fill is zeroed
@@ -24,23 +24,23 @@
 
 #include <string.h>
 
-#define MOST_HASTY_REQUESTS 64
+#define MOST_UNREAD_SENDS 64
 
 /* The real sends behind idle persistent requests. */
-static struct hasty_send {
+static struct unread_send {
     const void *buffer;
     MPI_Request request;
     MPI_Datatype type;
     MPI_Comm comm;
     int count, dest, tag;
-} hasty[MOST_HASTY_REQUESTS];
+} unread[MOST_UNREAD_SENDS];
 
 static struct {
     void *from, *to;
     size_t bytes;
 } tardy;
 
-static int send_unwatched(struct hasty_send send)
+static int send_unwatched(struct unread_send send)
 {
     MPI_Request request;
     PMPI_Isend(send.buffer, send.count, send.type, send.dest, send.tag, send.comm, &request);
@@ -80,7 +80,7 @@ static const void *harm_send(struct fault fault, const void *buffer, int *count,
 
 static void *harm_receive(struct fault fault, void *buffer, int count, MPI_Datatype type)
 {
-    if (fault_is(fault, "stray"))
+    if (fault_is(fault, "extra"))
         ((unsigned char *)buffer)[fault.amount] ^= 1;
     if (fault_is(fault, "underrun"))
         ((unsigned char *)buffer)[-1] ^= 1;
@@ -96,9 +96,9 @@ int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int ta
     if (tardy.to)
         memcpy(tardy.to, tardy.from, tardy.bytes);
     tardy.to = NULL;
-    if (fault_is(fault, "hasty"))
+    if (fault_is(fault, "unread"))
         return send_unwatched(
-            (struct hasty_send){buf, MPI_REQUEST_NULL, datatype, comm, count, dest, tag});
+            (struct unread_send){buf, MPI_REQUEST_NULL, datatype, comm, count, dest, tag});
     return fault_end(fault, PMPI_Send(buf, count, datatype, dest, tag, comm));
 }
 
@@ -109,8 +109,9 @@ int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int t
     buf = harm_send(fault, buf, &count, datatype);
     harm_address(fault, &tag, &comm);
     *request = MPI_REQUEST_NULL;
-    if (fault_is(fault, "hasty"))
-        return send_unwatched((struct hasty_send){buf, *request, datatype, comm, count, dest, tag});
+    if (fault_is(fault, "unread"))
+        return send_unwatched(
+            (struct unread_send){buf, *request, datatype, comm, count, dest, tag});
     return fault_end(fault, PMPI_Isend(buf, count, datatype, dest, tag, comm, request));
 }
 
@@ -119,11 +120,11 @@ int MPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, i
 {
     const struct fault fault = fault_begin("MPI_Send_init");
     buf = harm_send(fault, buf, &count, datatype);
-    if (!fault_is(fault, "hasty"))
+    if (!fault_is(fault, "unread"))
         return fault_end(fault, PMPI_Send_init(buf, count, datatype, dest, tag, comm, request));
     PMPI_Send_init(buf, 0, datatype, MPI_PROC_NULL, tag, comm, request);
-    hasty[tag % MOST_HASTY_REQUESTS] =
-        (struct hasty_send){buf, *request, datatype, comm, count, dest, tag};
+    unread[tag % MOST_UNREAD_SENDS] =
+        (struct unread_send){buf, *request, datatype, comm, count, dest, tag};
     return MPI_SUCCESS;
 }
 
@@ -131,7 +132,7 @@ int MPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, i
 int MPI_Startall(int count, MPI_Request requests[])
 {
     for (int i = 0; i < count; i++) {
-        for (struct hasty_send *send = hasty; send < hasty + MOST_HASTY_REQUESTS; send++) {
+        for (struct unread_send *send = unread; send < unread + MOST_UNREAD_SENDS; send++) {
             if (send->buffer && send->request == requests[i])
                 send_unwatched(*send);
         }
@@ -142,7 +143,7 @@ int MPI_Startall(int count, MPI_Request requests[])
 /* A later request may get the same handle. */
 int MPI_Request_free(MPI_Request *request)
 {
-    for (struct hasty_send *send = hasty; send < hasty + MOST_HASTY_REQUESTS; send++) {
+    for (struct unread_send *send = unread; send < unread + MOST_UNREAD_SENDS; send++) {
         if (send->request == *request)
             send->buffer = NULL;
     }

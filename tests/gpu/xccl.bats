@@ -67,7 +67,7 @@ caught() {
     caught drop,call=MPI_Irecv,rank=1 2 osu_xccl_alltoall -m 64:64
     caught stale,call=MPI_Bcast,rank=1 2 osu_xccl_bcast -m 64:64
     caught scribble,call=MPI_Reduce,rank=1,amount=5 2 osu_xccl_reduce -m 64:64
-    caught stray,call=MPI_Reduce_scatter_block,amount=32 2 osu_xccl_reduce_scatter -m 64:64
+    caught extra,call=MPI_Reduce_scatter_block,amount=32 2 osu_xccl_reduce_scatter -m 64:64
 }
 
 @test "a wrong message is caught in each point-to-point program" {

@@ -44,12 +44,12 @@ load collective
 }
 
 @test "writes outside the result: guards, send buffer, gaps and holes" {
-    reported "guard bytes after the receive" stray,amount=64 2 osu_scatter -m 64:64 "${FEW[@]}"
+    reported "guard bytes after the receive" extra,amount=64 2 osu_scatter -m 64:64 "${FEW[@]}"
     reported "guard bytes before the receive" underrun 2 osu_reduce -m 64:64 "${FEW[@]}"
     reported ": send buffer" scribble,amount=9 2 osu_reduce_scatter -m 64:64 "${FEW[@]}"
-    reported "gap in the receive" stray,amount=0 2 osu_alltoallw --uneven -m 64:64 "${FEW[@]}"
+    reported "gap in the receive" extra,amount=0 2 osu_alltoallw --uneven -m 64:64 "${FEW[@]}"
     reported "gap in the send" scribble 2 osu_alltoallv --uneven -m 64:64 "${FEW[@]}"
-    reported "a hole in the datatype" stray,amount=4 2 osu_allgather -D vect:5:3 -m 64:64 "${FEW[@]}"
+    reported "a hole in the datatype" extra,amount=4 2 osu_allgather -D vect:5:3 -m 64:64 "${FEW[@]}"
 }
 
 @test "a barrier that lets a rank through" {

@@ -37,9 +37,9 @@ FEW=(-i 2 -x 0)
 @test "a wrong bit fails in the data and in a hole" {
     expect_caught flip,call=MPI_Send,amount=6 2 osu_latency -c -D vect:5:3 -m 64:64 "${FEW[@]}"
     [[ $stderr == *"index 6:"* ]]
-    expect_caught stray,call=MPI_Recv,amount=8 2 osu_latency -c -D vect:5:3 -m 64:64 "${FEW[@]}"
+    expect_caught extra,call=MPI_Recv,amount=8 2 osu_latency -c -D vect:5:3 -m 64:64 "${FEW[@]}"
     [[ $stderr == *"index 8:"*"hole in the datatype"* ]]
-    expect_caught stray,call=MPI_Recv,amount=4095 2 osu_latency -c -D struct:100 -m 4k:4k "${FEW[@]}"
+    expect_caught extra,call=MPI_Recv,amount=4095 2 osu_latency -c -D struct:100 -m 4k:4k "${FEW[@]}"
     [[ $stderr == *"index 4095:"*"hole in the datatype"* ]]
 }
 

@@ -144,7 +144,7 @@ drop,at=1:size of the file
 drop,at=2:data in the file
 miscount,at=4:count in the status
 overrun,at=2:bytes beside the data
-stray,at=2,amount=1000000:a part of the file that no rank wrote
+extra,at=2,amount=1000000:a part of the file that no rank wrote
 scribble,at=2:write buffer
 io_error,at=2:the call returned an error
 END

@@ -97,7 +97,7 @@ caught() {
     caught overrun "guard bytes after the target window" 2 acc_latency "${pairs[@]}"
     caught clobber,amount=0 "origin buffer" 2 acc_latency "${pairs[@]}"
     caught corrupt-fetched,amount=0 "fetched data" 2 fop_latency "${pairs[@]}"
-    caught stray,amount=16 "target window" 2 acc_latency "${pairs[@]}" -D vect:4:1
+    caught extra,amount=16 "target window" 2 acc_latency "${pairs[@]}" -D vect:4:1
 }
 
 @test "fetched values" {

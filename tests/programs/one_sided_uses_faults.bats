@@ -57,8 +57,8 @@ caught() {
     caught narrow "target window" put_latency -w create --target-disp 2G
 }
 
-@test "--target-disp: a stray byte at the window's start, and on each side of the message" {
-    caught stray,amount=-1048576 "before the displacement*index 0:" put_latency --target-disp 1M
+@test "--target-disp: an extra byte at the window's start, and on each side of the message" {
+    caught extra,amount=-1048576 "before the displacement*index 0:" put_latency --target-disp 1M
     caught underrun "before the displacement*index 1048575:" put_latency --target-disp 1M
     caught overrun "target window after the message" put_latency --target-disp 1M
 }

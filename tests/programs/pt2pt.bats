@@ -105,7 +105,7 @@ caught_in() {
 
 @test "a changed send buffer or guard byte fails" {
     caught_in "send buffer" scribble,call=MPI_Isend,at=2 osu_bw -m 8:8 -W 2 "${FEW[@]}"
-    caught_in "guard bytes after" stray,call=MPI_Recv,at=2,amount=8 osu_latency -m 8:8 "${FEW[@]}"
+    caught_in "guard bytes after" extra,call=MPI_Recv,at=2,amount=8 osu_latency -m 8:8 "${FEW[@]}"
     caught_in "guard bytes before" underrun,call=MPI_Irecv,at=2 osu_bibw -m 8:8 -W 2 "${FEW[@]}"
 }
 
@@ -120,11 +120,11 @@ caught_in() {
     # Intel MPI reads up to 2 MiB within MPI_Isend, which makes the fault harmless.
     local large=(-m 16M:16M "${FEW[@]}") text="used as soon as MPI allows" rank
     for rank in 0 1; do
-        caught_in "$text" "hasty,call=MPI_Send,rank=$rank" osu_latency "${large[@]}"
-        caught_in "$text" "hasty,call=MPI_Isend,rank=$rank" osu_bibw -W 2 "${large[@]}"
+        caught_in "$text" "unread,call=MPI_Send,rank=$rank" osu_latency "${large[@]}"
+        caught_in "$text" "unread,call=MPI_Isend,rank=$rank" osu_bibw -W 2 "${large[@]}"
     done
-    caught_in "$text" hasty,call=MPI_Isend osu_bw -W 2 "${large[@]}"
-    caught_in "$text" hasty,call=MPI_Send_init osu_bw_persistent -W 2 "${large[@]}"
+    caught_in "$text" unread,call=MPI_Isend osu_bw -W 2 "${large[@]}"
+    caught_in "$text" unread,call=MPI_Send_init osu_bw_persistent -W 2 "${large[@]}"
 }
 
 @test "a receive that is complete before its data has landed fails" {

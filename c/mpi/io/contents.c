@@ -147,7 +147,7 @@ void io_lay_out_file(struct io_transfer *transfer)
     io_file_sync(&transfer->file);
 }
 
-static void find_owners(const struct io_transfer *transfer, const struct io_sightings *sightings)
+static void find_owners(const struct io_transfer *transfer, const struct io_seen_blocks *seen)
 {
     uint64_t *digest = vmb_allocate((size_t)transfer->operations, sizeof *digest);
     for (int i = 0; i < transfer->operations; i++) {
@@ -155,7 +155,7 @@ static void find_owners(const struct io_transfer *transfer, const struct io_sigh
         digest[i] = io_payload_digest(&own);
     }
     io_find_owners(transfer->file.context->comm, digest, has_data(transfer, own_slot(transfer, 0)),
-                   transfer->operations, sightings);
+                   transfer->operations, seen);
     free(digest);
 }
 
@@ -170,7 +170,7 @@ static void find_writers(const struct io_transfer *transfer, struct io_posix *po
         io_posix_read(posix, &transfer->placement, (uint64_t)slots->slot[i], start, bytes);
         digest[i] = io_digest(start, bytes);
     }
-    find_owners(transfer, &(struct io_sightings){slots->count, digest, slots->source});
+    find_owners(transfer, &(struct io_seen_blocks){slots->count, digest, slots->source});
     free(digest);
 }
 
@@ -234,7 +234,7 @@ static void find_sources(const struct io_transfer *transfer, const struct slots 
             transfer, vmb_custom_pattern(type, transfer->round, copy_from_buffer, &received));
         digest[i] = io_payload_digest(&payload);
     }
-    find_owners(transfer, &(struct io_sightings){own->count, digest, own->source});
+    find_owners(transfer, &(struct io_seen_blocks){own->count, digest, own->source});
     free(digest);
 }
 

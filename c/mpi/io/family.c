@@ -18,8 +18,8 @@ const char *const io_traits[] = {"sweeps_sizes", "sweeps_offsets", "fortran", "i
 static void remove_files(const struct io_shared *shared)
 {
     io_scratch_remove(&shared->scratch);
-    for (int i = 0; i < shared->known_marks; i++)
-        io_scratch_remove_sibling(&shared->scratch, shared->marks[i]);
+    for (int i = 0; i < shared->known_suffixes; i++)
+        io_scratch_remove_sibling(&shared->scratch, shared->suffixes[i]);
 }
 
 /* On a full disk, non-blocking writes crash Open MPI and hang MPICH. The disk is still the cause.
@@ -36,15 +36,15 @@ static void on_sudden_end(void *self, bool has_failed)
     }
 }
 
-static void learn_marks(struct io_shared *shared, const struct vmb_groups *groups)
+static void learn_suffixes(struct io_shared *shared, const struct vmb_groups *groups)
 {
     const int count = groups->sizes.count;
-    shared->marks = vmb_allocate((size_t)count, sizeof *shared->marks);
+    shared->suffixes = vmb_allocate((size_t)count, sizeof *shared->suffixes);
     if (shared->owns_file)
-        shared->marks[groups->number] = io_scratch_mark(&shared->scratch);
-    PMPI_Allreduce(MPI_IN_PLACE, shared->marks, count, MPI_INT64_T, MPI_SUM,
+        shared->suffixes[groups->number] = io_scratch_suffix(&shared->scratch);
+    PMPI_Allreduce(MPI_IN_PLACE, shared->suffixes, count, MPI_INT64_T, MPI_SUM,
                    groups->everyone.harness);
-    shared->known_marks = count;
+    shared->known_suffixes = count;
 }
 
 /* After SIGKILL, only the program that supervises the launch can remove it. */
@@ -78,7 +78,7 @@ static bool make_file(struct io_shared *shared, struct io_demand demand,
         return false;
     }
     vmb_comm_broadcast(&groups->own, scratch, sizeof *scratch, 0);
-    learn_marks(shared, groups);
+    learn_suffixes(shared, groups);
     snprintf(shared->trial_path, sizeof shared->trial_path, "%s.%d", scratch->path,
              groups->own.rank);
     return access(scratch->path, R_OK | W_OK) == 0 ||
@@ -121,7 +121,7 @@ void io_close(void *self)
         io_scratch_remove(&shared->scratch);
     if (shared->cleans_up)
         vmb_forget_clean_up();
-    free(shared->marks);
+    free(shared->suffixes);
     free(shared->parts.owner);
     io_settings_free(&shared->settings);
 }

@@ -14,12 +14,12 @@ struct io_operation {
     enum io_direction direction; /* of a size sweep */
 };
 
-/* The `self` of both families. */
+/* The `self` of both sweeps. */
 struct io_shared {
     struct io_settings settings; /* first: the option table's offsets count from here */
     struct io_scratch scratch;   /* this rank's group's */
-    int64_t *marks;              /* of every group's file */
-    int known_marks;
+    int64_t *suffixes;           /* of every group's file */
+    int known_suffixes;
     struct io_parts parts;
     char trial_path[PATH_MAX + 16]; /* this rank's, to learn whether the disk is full */
     bool cleans_up, owns_file, has_checked_hints;

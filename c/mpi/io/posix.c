@@ -240,8 +240,8 @@ static void compare_with_zeros(struct io_posix *posix, struct range range,
     }
 }
 
-static void find_strays_in(struct io_posix *posix, struct range range, struct range allowed,
-                           struct differences *found)
+static void find_misplaced_in(struct io_posix *posix, struct range range, struct range allowed,
+                              struct differences *found)
 {
     range.end = vmb_min(range.end, io_posix_size(posix));
     compare_with_zeros(posix, (struct range){range.start, vmb_min(range.end, allowed.start)},
@@ -250,18 +250,18 @@ static void find_strays_in(struct io_posix *posix, struct range range, struct ra
 }
 
 /* Looks everywhere if holes can be skipped. Otherwise that would take hours. */
-static struct differences find_strays(struct io_posix *posix, struct range allowed,
-                                      const struct io_aliases *aliases)
+static struct differences find_misplaced(struct io_posix *posix, struct range allowed,
+                                         const struct io_aliases *aliases)
 {
     struct differences found = {0};
     if (posix->scratch->tells_holes) {
-        find_strays_in(posix, (struct range){0, UINT64_MAX}, allowed, &found);
+        find_misplaced_in(posix, (struct range){0, UINT64_MAX}, allowed, &found);
         return found;
     }
     for (size_t i = 0; found.count == 0 && i < aliases->count; i++) {
         const uint64_t start = aliases->item[i].offset;
-        find_strays_in(posix, (struct range){start, start + (allowed.end - allowed.start)}, allowed,
-                       &found);
+        find_misplaced_in(posix, (struct range){start, start + (allowed.end - allowed.start)},
+                          allowed, &found);
     }
     return found;
 }
@@ -273,9 +273,9 @@ static bool holds_signature(struct io_posix *posix, uint64_t position, uint64_t 
     return found.count == 0;
 }
 
-static void explain_strays(struct io_posix *posix, const struct io_placement *placement,
-                           const struct io_aliases *aliases, const struct io_payload *first,
-                           uint64_t first_stray, struct vmb_text *text)
+static void explain_misplaced(struct io_posix *posix, const struct io_placement *placement,
+                              const struct io_aliases *aliases, const struct io_payload *first,
+                              uint64_t first_misplaced, struct vmb_text *text)
 {
     struct io_payload_cursor cursor = {0};
     const uint64_t bytes = vmb_min(
@@ -283,15 +283,15 @@ static void explain_strays(struct io_posix *posix, const struct io_placement *pl
     uint64_t zeros = 0;
     while (zeros < bytes && posix->expected[zeros] == 0)
         zeros++;
-    if (zeros == bytes || zeros > first_stray ||
-        !holds_signature(posix, first_stray - zeros, bytes)) {
+    if (zeros == bytes || zeros > first_misplaced ||
+        !holds_signature(posix, first_misplaced - zeros, bytes)) {
         vmb_text_add(text, "a part of the file that no rank wrote");
         return;
     }
     vmb_text_add(text, "the data for offset %" PRIu64 " went to offset %" PRIu64,
-                 placement->of.offset, first_stray - zeros);
+                 placement->of.offset, first_misplaced - zeros);
     for (size_t i = 0; i < aliases->count; i++) {
-        if (aliases->item[i].offset == first_stray - zeros)
+        if (aliases->item[i].offset == first_misplaced - zeros)
             vmb_text_add(text, ", as if cut to %u bits", aliases->item[i].bits);
     }
 }
@@ -301,11 +301,11 @@ void io_posix_check_rest(struct io_posix *posix, const struct io_placement *plac
                          const struct io_payload *first, struct vmb_verdict *verdict)
 {
     const struct range allowed = with_margins(placement, is_guarded ? IO_MARGIN_BYTES : 0);
-    const struct differences strays = find_strays(posix, allowed, aliases);
-    if (strays.count > 0) {
+    const struct differences misplaced = find_misplaced(posix, allowed, aliases);
+    if (misplaced.count > 0) {
         struct vmb_text text = {0};
-        explain_strays(posix, placement, aliases, first, strays.first, &text);
-        report(&strays, text.chars, verdict);
+        explain_misplaced(posix, placement, aliases, first, misplaced.first, &text);
+        report(&misplaced, text.chars, verdict);
         vmb_text_free(&text);
     }
     const uint64_t size = io_posix_size(posix);

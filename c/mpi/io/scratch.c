@@ -145,18 +145,18 @@ void io_scratch_remove(const struct io_scratch *scratch)
         unlink(scratch->path);
 }
 
-int64_t io_scratch_mark(const struct io_scratch *scratch)
+int64_t io_scratch_suffix(const struct io_scratch *scratch)
 {
-    int64_t mark = 0;
-    memcpy(&mark, scratch->path + strlen(scratch->path) - RANDOM_CHARACTERS, RANDOM_CHARACTERS);
-    return mark;
+    int64_t suffix = 0;
+    memcpy(&suffix, scratch->path + strlen(scratch->path) - RANDOM_CHARACTERS, RANDOM_CHARACTERS);
+    return suffix;
 }
 
-void io_scratch_remove_sibling(const struct io_scratch *scratch, int64_t mark)
+void io_scratch_remove_sibling(const struct io_scratch *scratch, int64_t suffix)
 {
     char path[sizeof scratch->path];
     memcpy(path, scratch->path, sizeof path);
-    memcpy(path + strlen(path) - RANDOM_CHARACTERS, &mark, RANDOM_CHARACTERS);
+    memcpy(path + strlen(path) - RANDOM_CHARACTERS, &suffix, RANDOM_CHARACTERS);
     unlink(path);
 }
 

@@ -29,9 +29,9 @@ bool io_scratch_disk_is_full(const struct io_scratch *scratch);
 char *io_mount_point(const char *folder);
 
 /* What sets the file's name apart from others in its folder. */
-int64_t io_scratch_mark(const struct io_scratch *scratch);
+int64_t io_scratch_suffix(const struct io_scratch *scratch);
 
 /* All three are async-signal-safe. The last makes a file of that name, and removes it. */
 void io_scratch_remove(const struct io_scratch *scratch);
-void io_scratch_remove_sibling(const struct io_scratch *scratch, int64_t mark);
+void io_scratch_remove_sibling(const struct io_scratch *scratch, int64_t suffix);
 bool io_trial_write_finds_no_room(const char *path);

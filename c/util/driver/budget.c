@@ -28,7 +28,7 @@ static struct vmb_needs needs_of(const struct budget *budget, const struct vmb_c
     context.item = item;
     if (!context.groups->is_active)
         return (struct vmb_needs){0};
-    return context.program->family->needs(budget->task->family, &context);
+    return context.program->family->needs(budget->task->self, &context);
 }
 
 static uint64_t sum_over(MPI_Comm ranks, uint64_t own)

@@ -12,7 +12,7 @@ int vmb_usual_ranks(const struct vmb_task *task)
     if (comm->kind == VMB_COMM_INTER)
         return (int)vmb_min(INT_MAX, vmb_max(1, (uint64_t)comm->number) + 1);
     const bool asks = program->family->usual_ranks && task->error.code == VMB_OK;
-    const uint64_t asked = asks ? (uint64_t)program->family->usual_ranks(task->family) : 0;
+    const uint64_t asked = asks ? (uint64_t)program->family->usual_ranks(task->self) : 0;
     const uint64_t in_group = vmb_max(asked, (uint64_t)vmb_fewest_ranks(program));
     return (int)vmb_min(INT_MAX, in_group * vmb_max(1, (uint64_t)comm->number));
 }
@@ -53,7 +53,7 @@ static bool measures_something(struct vmb_task *task, struct vmb_group_sizes siz
 static bool opens(struct vmb_task *task, int ranks)
 {
     const struct vmb_family *family = task->plan.program->family;
-    return !family->foresee || family->foresee(task->family, &task->plan, ranks, &task->error);
+    return !family->foresee || family->foresee(task->self, &task->plan, ranks, &task->error);
 }
 
 /* In the order of a launch. */

@@ -116,7 +116,7 @@ void vmb_describe_identity(const struct vmb_task *task, struct vmb_record *run)
         vmb_record_text(&conditions, "ddt-file",
                         vmb_pair_digest(&plan->settings.derived.entries).chars);
     if (family->describe)
-        family->describe(task->family, run, &conditions);
+        family->describe(task->self, run, &conditions);
     vmb_record_nest(&identity, "fields", &fields);
     vmb_record_nest(&identity, "settings", &settings);
     vmb_record_nest(&identity, "conditions", &conditions);

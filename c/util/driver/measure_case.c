@@ -20,7 +20,7 @@ struct vmb_copies vmb_copies_of(const struct vmb_plan *plan)
 const struct vmb_skip *vmb_skip_of(const struct vmb_task *task, const struct vmb_context *context)
 {
     const struct vmb_family *family = context->program->family;
-    return family->skip ? family->skip(task->family, context)
+    return family->skip ? family->skip(task->self, context)
                         : vmb_message_skip(&context->settings->derived, context->item->count);
 }
 
@@ -64,7 +64,7 @@ struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_c
                                   .groups = context->groups,
                                   .counters = context->counters};
     if (members.moving) {
-        const struct vmb_needs needs = family->needs(task->family, context);
+        const struct vmb_needs needs = family->needs(task->self, context);
         vmb_buffer_set_start_case(buffers, &needs);
     }
     for (int i = 0; i < count; i++) {
@@ -74,7 +74,7 @@ struct vmb_skip vmb_measure_case(const struct vmb_task *task, const struct vmb_c
         contexts[i].thread = i / copies.in_flight;
         for (size_t kind = 0; kind < VMB_BUFFER_KINDS; kind++)
             contexts[i].buffers[kind] = vmb_buffers_of(buffers, kind, (uint64_t)i);
-        family->create(task->family, &contexts[i], &instances[i]);
+        family->create(task->self, &contexts[i], &instances[i]);
     }
     if (vmb_agree(&context->groups->everyone, context->error) &&
         !agree_to_skip(context->groups, instances->skipped, &skip)) {

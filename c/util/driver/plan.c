@@ -178,13 +178,13 @@ bool vmb_task_read_only(struct vmb_task *task, const struct vmb_program *program
     *task = (struct vmb_task){.plan = {.program = program,
                                        .call = program->call,
                                        .accelerator = {.tag = "", .check_on = VMB_CHECK_ANYWHERE}},
-                              .family = vmb_allocate(1, program->family->size)};
+                              .self = vmb_allocate(1, program->family->size)};
     struct vmb_plan *plan = &task->plan;
     struct vmb_command *command = &plan->command;
     vmb_command_accept(command, vmb_common_options, program->features, shared, &plan->settings);
     vmb_command_accept(command, vmb_use_options, program->features, shared, &plan->settings.uses);
     vmb_command_accept(command, program->family->options, program->features,
-                       program->family->taken_options, task->family);
+                       program->family->taken_options, task->self);
     vmb_command_accept(command, vmb_accelerator_options, program->features, shared,
                        &plan->accelerator);
     vmb_command_set_defaults(command, program->defaults);
@@ -213,7 +213,7 @@ bool vmb_task_plan(struct vmb_task *task)
     plan->accelerator.is_device_only = plan->program->features & VMB_NEEDS_DEVICE;
     return error->code == VMB_OK && allows_comm(plan, error) &&
            vmb_accelerator_choose(&plan->accelerator, family->sides, &plan->command.words, error) &&
-           list_cases(plan, error) && (!family->plan || family->plan(task->family, plan, error)) &&
+           list_cases(plan, error) && (!family->plan || family->plan(task->self, plan, error)) &&
            complete_cases(plan, error);
 }
 
@@ -223,7 +223,7 @@ static bool fit_group(struct vmb_task *task, int ranks, struct vmb_error *error)
     if (ranks < program->fewest_ranks || (program->most_ranks && ranks > program->most_ranks))
         return vmb_fail(error, VMB_WRONG_RANKS, "needs %s %d ranks, and was started on %d",
                         program->most_ranks ? "exactly" : "at least", program->fewest_ranks, ranks);
-    return !program->family->fit || program->family->fit(task->family, &task->plan, ranks, error);
+    return !program->family->fit || program->family->fit(task->self, &task->plan, ranks, error);
 }
 
 bool vmb_task_fit(struct vmb_task *task, struct vmb_group_sizes sizes)
@@ -244,8 +244,8 @@ bool vmb_task_fit(struct vmb_task *task, struct vmb_group_sizes sizes)
 void vmb_task_free(struct vmb_task *task)
 {
     if (task->plan.program->family->close)
-        task->plan.program->family->close(task->family);
-    free(task->family);
+        task->plan.program->family->close(task->self);
+    free(task->self);
     free(task->plan.cases.item);
     vmb_settings_free(&task->plan.settings);
     vmb_command_free(&task->plan.command);

@@ -26,7 +26,7 @@ static void print_heading(const struct vmb_task *task, const struct vmb_case *it
     const struct vmb_plan *plan = &task->plan;
     const struct vmb_program *program = plan->program;
     if (program->family->print_heading) {
-        program->family->print_heading(task->family, plan, ranks, is_first);
+        program->family->print_heading(task->self, plan, ranks, is_first);
     } else if (is_first) {
         printf("\n");
         vmb_print_title(plan);

@@ -103,7 +103,7 @@ static void describe_variables(void)
 
 static bool answer_runner_query(struct vmb_task *task, const struct vmb_program *const *catalogue)
 {
-    const struct runner_settings *own = task->family;
+    const struct runner_settings *own = task->self;
     const struct vmb_settings *settings = &task->plan.settings;
     if (task->error.code != VMB_OK ||
         !(settings->help || settings->version || settings->describe || own->lists_variables))
@@ -132,7 +132,7 @@ int vmb_run_commands(const struct vmb_program *const *catalogue, int argc, char 
     struct vmb_command_list commands = {0};
     const struct vmb_settings *settings = &task.plan.settings;
     vmb_task_read_only(&task, &runner, shared, argc, argv);
-    const struct runner_settings *own = task.family;
+    const struct runner_settings *own = task.self;
     const char *path = own->path;
     task.plan.settings.uses.threads = own->has_threads;
     if (answer_runner_query(&task, catalogue))

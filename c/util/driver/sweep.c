@@ -89,7 +89,7 @@ static void open_threads(struct sweep *sweep)
     struct vmb_context *context = &sweep->context;
     const bool has_own = context->program->features & VMB_NEEDS_THREADS;
     const int count =
-        has_own ? context->program->family->count_threads(sweep->task->family, context->comm->rank)
+        has_own ? context->program->family->count_threads(sweep->task->self, context->comm->rank)
                 : (int)context->settings->uses.threads;
     if (count > 0 && !sweep->job->has_threads)
         vmb_fail(context->error, VMB_NO_THREADS,
@@ -113,7 +113,7 @@ static void open_family(struct sweep *sweep)
     struct vmb_task *task = sweep->task;
     const struct vmb_family *family = task->plan.program->family;
     if (family->open && sweep->groups.is_active)
-        family->open(task->family, &task->plan, &sweep->groups, &task->error);
+        family->open(task->self, &task->plan, &sweep->groups, &task->error);
 }
 
 static void open_buffers(struct sweep *sweep)

@@ -8,7 +8,7 @@
 /* Only the driver sees this. A step does nothing once there is an error. */
 struct vmb_task {
     struct vmb_plan plan;
-    void *family; /* the `self` of its hooks */
+    void *self; /* for the hooks of its family */
     struct vmb_error error;
 };
 

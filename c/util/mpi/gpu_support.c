@@ -11,7 +11,7 @@
 #endif
 
 static const struct library {
-    const char *mark;     /* in the version string; derivatives come before MPICH */
+    const char *name;     /* in the version string; derivatives come before MPICH */
     const char *variable; /* without which support is off, for when there is no query */
     const char *cuda_switch, *rocm_switch;
 } libraries[] = {
@@ -32,7 +32,7 @@ static const struct library *this_library(void)
 {
     const struct vmb_library_version version = vmb_library_version();
     const struct library *library = libraries;
-    while (!strstr(version.chars, library->mark))
+    while (!strstr(version.chars, library->name))
         library++;
     return library;
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* Of one rank in one stage. The times are its origin's. */
-struct sighting {
+struct rank_figures {
     double single_seconds, window_seconds, is_wrong;
 };
 
@@ -43,7 +43,7 @@ static void widen(struct pairs_range *range, double figure, struct pairs_link li
     range->sum += figure;
 }
 
-static void record_stage(struct pairs_instance *pairs, const struct sighting *by_rank)
+static void record_stage(struct pairs_instance *pairs, const struct rank_figures *by_rank)
 {
     enum {
         FROM,
@@ -59,7 +59,7 @@ static void record_stage(struct pairs_instance *pairs, const struct sighting *by
     struct vmb_samples columns[COLUMNS] = {0};
     for (int i = 0; i < pairs->link_count; i++) {
         const struct pairs_link link = pairs->links[i];
-        const struct sighting *origin = &by_rank[via == PAIRS_GET ? link.to : link.from];
+        const struct rank_figures *origin = &by_rank[via == PAIRS_GET ? link.to : link.from];
         const double latency = origin->single_seconds * 1e6 / (via == PAIRS_SEND ? 2 : 1);
         const double bandwidth =
             (double)context->item->size * pairs->slots / 1e6 / origin->window_seconds;
@@ -90,15 +90,16 @@ static bool advance(void *self, const struct vmb_passes *passes)
     struct pairs_instance *pairs = self;
     const struct vmb_comm *comm = pairs->context->comm;
     struct vmb_verdict *verdict = pairs->context->verdict;
-    const struct sighting own = {vmb_timing_of(passes, &pairs_latency_pass)->own_median_seconds,
-                                 vmb_timing_of(passes, &pairs_bandwidth_pass)->own_median_seconds,
-                                 verdict->outcome == VMB_FAILED};
+    const struct rank_figures own = {
+        vmb_timing_of(passes, &pairs_latency_pass)->own_median_seconds,
+        vmb_timing_of(passes, &pairs_bandwidth_pass)->own_median_seconds,
+        verdict->outcome == VMB_FAILED};
     if (verdict->outcome == VMB_FAILED) {
         if (pairs->first_failure.outcome != VMB_FAILED)
             pairs->first_failure = *verdict;
         verdict->outcome = VMB_PASSED;
     }
-    struct sighting *all = vmb_allocate(comm->rank == 0 ? (size_t)comm->ranks : 0, sizeof *all);
+    struct rank_figures *all = vmb_allocate(comm->rank == 0 ? (size_t)comm->ranks : 0, sizeof *all);
     PMPI_Gather(&own, 3, MPI_DOUBLE, all, 3, MPI_DOUBLE, 0, comm->harness);
     if (comm->rank == 0)
         record_stage(pairs, all);
