@@ -24,8 +24,8 @@ uses() {
 
 # objects FOLDER: those that are built from the sources under it. Older ones may lie beside them.
 objects() {
-    (cd "$SOURCE" && find "$1" -name '*.c') | while read -r source; do
-        [ ! -e "$BUILD/${source%.c}.o" ] || echo "$BUILD/${source%.c}.o"
+    (cd "$SOURCE" && find "$1" -name '*.c') | while read -r file; do
+        [ ! -e "$BUILD/${file%.c}.o" ] || echo "$BUILD/${file%.c}.o"
     done
 }
 
