@@ -146,18 +146,6 @@ struct vmb_reduction rma_reduction(const struct vmb_case *item, int origins);
 /* The most calls in a row whose total the type can hold; 0 for any number. */
 uint64_t rma_longest_batch(const struct vmb_case *item, int origins);
 
-enum rma_pass {
-    RMA_FRESH_BEFORE,
-    RMA_ALONE_BEFORE,
-    RMA_TIMED,
-    RMA_FRESH_AFTER,
-    RMA_ALONE_AFTER,
-    RMA_FLAT,
-    RMA_CONTENTION,
-    RMA_ORDERING,
-    RMA_SHARED_LOADS,
-};
-
 struct rma_instance {
     const struct vmb_context *context;
     const struct rma_operation *operation;
@@ -182,9 +170,11 @@ struct rma_instance {
     struct vmb_record fields;
 };
 
-/* instance.c */
+/* roles.c */
 enum rma_traffic rma_traffic_of(unsigned features, enum rma_sync sync, int origins);
 int rma_origins_of(const struct vmb_program *program, const struct vmb_uses *uses, int ranks);
+
+/* instance.c */
 const struct vmb_skip *rma_skip(const void *self, const struct vmb_context *context);
 struct vmb_needs rma_needs(const void *self, const struct vmb_context *context);
 void rma_create(void *self, const struct vmb_context *context, struct vmb_instance *instance);

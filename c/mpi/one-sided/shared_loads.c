@@ -1,6 +1,6 @@
 /* What only a shared window promises: an origin can find the target's memory, and load from it. */
+#include "base/activity.h"
 #include "check/region.h"
-#include "failure/activity.h"
 #include "geometry.h"
 #include "passes.h"
 #include "synchronize.h"
@@ -29,7 +29,7 @@ static int64_t distance(const unsigned char *from, const unsigned char *to)
 }
 
 /* In the separate model, the standard does not say what such a load finds. */
-static uint64_t count_rounds(void *self, const struct vmb_timing *earlier)
+static uint64_t count_rounds(void *self, const struct vmb_passes *earlier)
 {
     const struct rma_instance *rma = self;
     int *model = NULL, is_set = 0;

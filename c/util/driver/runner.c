@@ -1,8 +1,8 @@
 /* vmb_runner: the commands of many programs in one launch. */
+#include "base/activity.h"
 #include "driver/command_file.h"
 #include "driver/launch.h"
 #include "driver/task.h"
-#include "failure/activity.h"
 #include "mpi/variables.h"
 #include "report/output.h"
 
@@ -14,14 +14,14 @@ struct runner_settings {
 /* The runner's own arguments are read as a task of this program, which has no cases. */
 static const struct vmb_option runner_options[] = {
     {0, "commands", VMB_REQUIRED, "FILE", NULL, vmb_read_path,
-     offsetof(struct runner_settings, path), 0,
+     offsetof(struct runner_settings, path), VMB_ABBREVIABLE,
      .help = "One command a line, quoted as for a shell: a program's name or path, and its "
              "options."},
     {0, "thread-multiple", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag,
-     offsetof(struct runner_settings, has_threads), VMB_FULL_NAME_ONLY,
+     offsetof(struct runner_settings, has_threads), 0,
      .help = "Start MPI with MPI_THREAD_MULTIPLE, as commands with threads need."},
     {0, "variables", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag,
-     offsetof(struct runner_settings, lists_variables), VMB_FULL_NAME_ONLY,
+     offsetof(struct runner_settings, lists_variables), 0,
      .help = "Print the library's control variables as JSON, and run nothing."},
     {0},
 };
@@ -103,7 +103,7 @@ static void describe_variables(void)
 
 static bool answer_runner_query(struct vmb_task *task, const struct vmb_program *const *catalogue)
 {
-    const struct runner_settings *own = task->family;
+    const struct runner_settings *own = task->self;
     const struct vmb_settings *settings = &task->plan.settings;
     if (task->error.code != VMB_OK ||
         !(settings->help || settings->version || settings->describe || own->lists_variables))
@@ -132,7 +132,7 @@ int vmb_run_commands(const struct vmb_program *const *catalogue, int argc, char 
     struct vmb_command_list commands = {0};
     const struct vmb_settings *settings = &task.plan.settings;
     vmb_task_read_only(&task, &runner, shared, argc, argv);
-    const struct runner_settings *own = task.family;
+    const struct runner_settings *own = task.self;
     const char *path = own->path;
     task.plan.settings.uses.threads = own->has_threads;
     if (answer_runner_query(&task, catalogue))

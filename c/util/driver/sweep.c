@@ -1,10 +1,10 @@
 /* Runs a task: each case becomes an instance, and each instance a row and a record. */
 #include "driver/task.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/host.h"
 #include "check/self_test.h"
-#include "failure/activity.h"
 #include "failure/events.h"
 #include "failure/handlers.h"
 #include "report/description.h"
@@ -89,7 +89,7 @@ static void open_threads(struct sweep *sweep)
     struct vmb_context *context = &sweep->context;
     const bool has_own = context->program->features & VMB_NEEDS_THREADS;
     const int count =
-        has_own ? context->program->family->count_threads(sweep->task->family, context->comm->rank)
+        has_own ? context->program->family->count_threads(sweep->task->self, context->comm->rank)
                 : (int)context->settings->uses.threads;
     if (count > 0 && !sweep->job->has_threads)
         vmb_fail(context->error, VMB_NO_THREADS,
@@ -113,7 +113,7 @@ static void open_family(struct sweep *sweep)
     struct vmb_task *task = sweep->task;
     const struct vmb_family *family = task->plan.program->family;
     if (family->open && sweep->groups.is_active)
-        family->open(task->family, &task->plan, &sweep->groups, &task->error);
+        family->open(task->self, &task->plan, &sweep->groups, &task->error);
 }
 
 static void open_buffers(struct sweep *sweep)
@@ -224,7 +224,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     vmb_activity_call(sweep->context.program->call);
 
     struct vmb_verdict verdict = {0};
-    struct vmb_timing timings[VMB_MOST_PASSES] = {0};
+    struct vmb_passes passes = {0};
     struct vmb_result result = {0};
     struct vmb_context context = sweep->context;
     context.item = item;
@@ -232,7 +232,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
     sweep->workspace.seconds = 0;
     const struct vmb_comm *everyone = &sweep->groups.everyone;
     const struct vmb_skip skip =
-        vmb_measure_case(sweep->task, &context, &sweep->buffers, timings, &result);
+        vmb_measure_case(sweep->task, &context, &sweep->buffers, &passes, &result);
     const struct vmb_skip *skipped = skip.code != VMB_OK ? &skip : NULL;
     excuse_wrong_data(sweep, &context);
     if (agree(sweep, everyone)) {
@@ -253,7 +253,7 @@ static bool run_case(struct sweep *sweep, const struct vmb_case *item)
         sweep->last_skip = skip;
         sweep->last_row = skipped ? sweep->last_row : item;
     }
-    vmb_clear_timings(timings);
+    vmb_passes_free(&passes);
     vmb_row_free(&result.columns);
     vmb_record_free(&result.fields);
     vmb_text_free(&label);

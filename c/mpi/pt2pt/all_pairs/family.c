@@ -4,12 +4,11 @@
 #include "base/heap.h"
 #include "base/host.h"
 #include "base/sizes.h"
+#include "mpi/nodes.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-
-const char *const pairs_calls[] = {"MPI_Isend/MPI_Irecv", "MPI_Put", "MPI_Get", "MPI_Accumulate"};
 
 static bool read_link(const char *text, struct pairs_link *link, struct vmb_error *error)
 {
@@ -40,18 +39,18 @@ static bool read_links(const char *text, void *field, struct vmb_error *error)
 #define AT(member) offsetof(struct pairs_shared, member)
 
 static const struct vmb_option options[] = {
-    {0, "by", VMB_REQUIRED, "rank|node", "rank", NULL, AT(by_node), 0,
+    {0, "by", VMB_REQUIRED, "rank|node", "rank", NULL, AT(by_node), VMB_ABBREVIABLE,
      .help = "Pair all ranks, or the first rank of each host."},
-    {0, "via", VMB_REQUIRED, "send|put|get|accumulate", "send", NULL, AT(via), 0,
+    {0, "via", VMB_REQUIRED, "send|put|get|accumulate", "send", NULL, AT(via), VMB_ABBREVIABLE,
      .help = "The calls that move the data."},
-    {0, "serial", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(is_serial), 0,
+    {0, "serial", VMB_NO_ARGUMENT, NULL, NULL, vmb_read_flag, AT(is_serial), VMB_ABBREVIABLE,
      .help = "Run one pair at a time."},
-    {0, "sample", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(sample), 0,
+    {0, "sample", VMB_REQUIRED, "COUNT", NULL, vmb_read_positive, AT(sample), VMB_ABBREVIABLE,
      .help = "Give each only this many partners, which --seed picks."},
-    {0, "links", VMB_REQUIRED, "FROM:TO,...", NULL, read_links, AT(listed), 0,
+    {0, "links", VMB_REQUIRED, "FROM:TO,...", NULL, read_links, AT(listed), VMB_ABBREVIABLE,
      .help = "Run only these links between ranks, one at a time."},
-    {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds), VMB_CONDITION,
-     .help = "With -c, the checked windows on each link."},
+    {0, "rounds", VMB_REQUIRED, "COUNT", "4", vmb_read_positive, AT(checked_rounds),
+     VMB_CONDITION | VMB_ABBREVIABLE, .help = "With -c, the checked windows on each link."},
     {0},
 };
 
@@ -99,31 +98,17 @@ static bool fit(void *self, struct vmb_plan *plan, int ranks, struct vmb_error *
     return true;
 }
 
-struct resident {
-    uint64_t host;
-    int64_t rank;
-};
-
-static int by_host(const void *left, const void *right)
+static void take_first_of_each_node(const struct vmb_comm *comm, bool *is_member)
 {
-    const struct resident *a = left, *b = right;
-    return a->host != b->host ? (a->host > b->host) - (a->host < b->host)
-                              : (int)(a->rank - b->rank);
-}
-
-/* By the names in the run's record, and not by shared memory, which containers can span. */
-static void mark_first_of_each_host(const struct vmb_comm *comm, bool *is_member)
-{
-    struct resident own = {.rank = comm->rank},
-                    *all = vmb_allocate((size_t)comm->ranks, sizeof *all);
-    const struct vmb_host_name name = vmb_host_name();
-    for (const char *c = name.chars; *c; c++)
-        own.host = vmb_mix(own.host ^ (unsigned char)*c);
-    PMPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, comm->harness);
-    qsort(all, (size_t)comm->ranks, sizeof *all, by_host);
-    for (int i = 0; i < comm->ranks; i++)
-        is_member[all[i].rank] = i == 0 || all[i].host != all[i - 1].host;
-    free(all);
+    struct vmb_nodes nodes = vmb_find_nodes(comm);
+    vmb_share_nodes(comm, &nodes);
+    bool *has_member = vmb_allocate((size_t)nodes.count, sizeof *has_member);
+    for (int rank = 0; rank < comm->ranks; rank++) {
+        is_member[rank] = !has_member[nodes.of_rank[rank]];
+        has_member[nodes.of_rank[rank]] = true;
+    }
+    free(has_member);
+    vmb_nodes_free(&nodes);
 }
 
 static bool open_schedule(void *self, const struct vmb_plan *plan, const struct vmb_groups *groups,
@@ -137,7 +122,7 @@ static bool open_schedule(void *self, const struct vmb_plan *plan, const struct 
     for (int i = 0; i < listed->count; i++)
         is_member[listed->link[i].from] = is_member[listed->link[i].to] = true;
     if (shared->by_node && listed->count == 0)
-        mark_first_of_each_host(comm, is_member);
+        take_first_of_each_node(comm, is_member);
     for (int rank = 0; rank < comm->ranks; rank++) {
         is_member[rank] |= !shared->by_node && listed->count == 0;
         if (is_member[rank])

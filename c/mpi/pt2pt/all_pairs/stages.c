@@ -1,15 +1,15 @@
 /* Moves from stage to stage. Rank 0 writes each one's figures at once, and keeps their range. */
 #include "all_pairs.h"
 
+#include "base/activity.h"
 #include "base/heap.h"
-#include "failure/activity.h"
 #include "report/output.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Of one rank in one stage. The times are its origin's. */
-struct sighting {
+struct rank_figures {
     double single_seconds, window_seconds, is_wrong;
 };
 
@@ -43,7 +43,7 @@ static void widen(struct pairs_range *range, double figure, struct pairs_link li
     range->sum += figure;
 }
 
-static void record_stage(struct pairs_instance *pairs, const struct sighting *by_rank)
+static void record_stage(struct pairs_instance *pairs, const struct rank_figures *by_rank)
 {
     enum {
         FROM,
@@ -59,7 +59,7 @@ static void record_stage(struct pairs_instance *pairs, const struct sighting *by
     struct vmb_samples columns[COLUMNS] = {0};
     for (int i = 0; i < pairs->link_count; i++) {
         const struct pairs_link link = pairs->links[i];
-        const struct sighting *origin = &by_rank[via == PAIRS_GET ? link.to : link.from];
+        const struct rank_figures *origin = &by_rank[via == PAIRS_GET ? link.to : link.from];
         const double latency = origin->single_seconds * 1e6 / (via == PAIRS_SEND ? 2 : 1);
         const double bandwidth =
             (double)context->item->size * pairs->slots / 1e6 / origin->window_seconds;
@@ -85,20 +85,21 @@ static void record_stage(struct pairs_instance *pairs, const struct sighting *by
 }
 
 /* A failure is put aside, so that the next link is checked too. */
-static bool advance(void *self, const struct vmb_timing *timings)
+static bool advance(void *self, const struct vmb_passes *passes)
 {
     struct pairs_instance *pairs = self;
     const struct vmb_comm *comm = pairs->context->comm;
     struct vmb_verdict *verdict = pairs->context->verdict;
-    const struct sighting own = {timings[PAIRS_LATENCY].own_median_seconds,
-                                 timings[PAIRS_BANDWIDTH].own_median_seconds,
-                                 verdict->outcome == VMB_FAILED};
+    const struct rank_figures own = {
+        vmb_timing_of(passes, &pairs_latency_pass)->own_median_seconds,
+        vmb_timing_of(passes, &pairs_bandwidth_pass)->own_median_seconds,
+        verdict->outcome == VMB_FAILED};
     if (verdict->outcome == VMB_FAILED) {
         if (pairs->first_failure.outcome != VMB_FAILED)
             pairs->first_failure = *verdict;
         verdict->outcome = VMB_PASSED;
     }
-    struct sighting *all = vmb_allocate(comm->rank == 0 ? (size_t)comm->ranks : 0, sizeof *all);
+    struct rank_figures *all = vmb_allocate(comm->rank == 0 ? (size_t)comm->ranks : 0, sizeof *all);
     PMPI_Gather(&own, 3, MPI_DOUBLE, all, 3, MPI_DOUBLE, 0, comm->harness);
     if (comm->rank == 0)
         record_stage(pairs, all);
@@ -118,7 +119,7 @@ static void report_range(const struct pairs_range *range, double mean, const cha
     }
 }
 
-static void report(void *self, const struct vmb_timing *timings, struct vmb_result *result)
+static void report(void *self, const struct vmb_passes *passes, struct vmb_result *result)
 {
     const struct pairs_instance *pairs = self;
     struct vmb_verdict *verdict = pairs->context->verdict;
@@ -135,9 +136,9 @@ static void report(void *self, const struct vmb_timing *timings, struct vmb_resu
     const struct pairs_link worst = pairs->bandwidth_mb_s.at_least;
     char link[32];
     snprintf(link, sizeof link, "%d>%d", worst.from, worst.to);
-    result->timing = (struct vmb_timing){.iterations = timings[PAIRS_LATENCY].iterations,
-                                         .warmup = timings[PAIRS_LATENCY].warmup,
-                                         .seconds = latency / 1e6};
+    const struct vmb_timing *timing = vmb_timing_of(passes, &pairs_latency_pass);
+    result->timing = (struct vmb_timing){
+        .iterations = timing->iterations, .warmup = timing->warmup, .seconds = latency / 1e6};
     vmb_row_key(&result->columns, "# Size", pairs->context->item->size);
     report_range(&pairs->latency_us, latency, "Latency(us)", &result->columns);
     report_range(&pairs->bandwidth_mb_s, bandwidth, "BW(MB/s)", &result->columns);
