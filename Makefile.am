@@ -1,5 +1,5 @@
 SUBDIRS = c scripts packaging bench tests
-EXTRA_DIST = CHANGELOG.md LICENSE README.md docs
+EXTRA_DIST = CHANGELOG.md LICENSE README.md docs faults
 
 AM_DISTCHECK_CONFIGURE_FLAGS = CC='$(CC)' MPIEXEC='$(MPIEXEC)'
 

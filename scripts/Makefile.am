@@ -6,6 +6,7 @@ dist_jobs_DATA = jobs/gpu-check.pbs jobs/gpu-check.slurm jobs/links.slurm \
 	jobs/sweep.pbs jobs/sweep.slurm
 
 EXTRA_DIST = count-tests setup test-cluster test-libraries vmb with-cluster with-mpi
+EXTRA_DIST += fault_tables.py
 
 if GPU
 dist_pkglibexec_SCRIPTS = gpu-check
@@ -29,8 +30,10 @@ dist-hook:
 
 install-data-local:
 	$(copy_modules) '$(DESTDIR)$(modulesdir)'
-	$(MKDIR_P) '$(DESTDIR)$(modulesdir)/reproducers'
-	$(INSTALL_DATA) '$(top_srcdir)'/tests/reproducers/*.* '$(DESTDIR)$(modulesdir)/reproducers'
+	for fault in '$(top_srcdir)'/faults/*/; do \
+	    folder='$(DESTDIR)$(modulesdir)/faults/'`basename "$$fault"`; \
+	    $(MKDIR_P) "$$folder" && $(INSTALL_DATA) "$$fault"*.* "$$folder" || exit; \
+	done
 
 install-exec-local:
 	$(MKDIR_P) '$(DESTDIR)$(bindir)'
@@ -42,4 +45,4 @@ install-exec-local:
 
 uninstall-local:
 	rm -f '$(DESTDIR)$(bindir)/vmb'
-	rm -rf '$(DESTDIR)$(modulesdir)/vmb_tool' '$(DESTDIR)$(modulesdir)/reproducers'
+	rm -rf '$(DESTDIR)$(modulesdir)/vmb_tool' '$(DESTDIR)$(modulesdir)/faults'

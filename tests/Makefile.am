@@ -5,4 +5,4 @@ check-local:
 	@echo 'make check needs cmocka, bats, jq and mpiexec; see what configure found.' >&2; exit 1
 endif
 
-EXTRA_DIST = cluster reproducers
+EXTRA_DIST = cluster

@@ -13,5 +13,5 @@ TESTS += uses.bats use_faults.bats
 TESTS += io.bats io_files.bats io_uses.bats io_groups_buffers.bats
 TESTS += release.bats judge.bats tools.bats
 
-EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl expected-failures helpers.bash judge.py
+EXTRA_DIST = $(TESTS) check_schema.py format-1.jsonl helpers.bash judge.py
 EXTRA_DIST += collective.bash one_sided.bash release

@@ -88,12 +88,12 @@ expect_refusal() {
     [[ $stderr == *"$text"* ]]
 }
 
-# expect_valid RANKS PROGRAM ARGUMENT...: with -c, the failures of expected-failures/ happen, and
+# expect_valid RANKS PROGRAM ARGUMENT...: with -c, the failures that faults/ expects happen, and
 # every other case passes without a warning. `warning`, if set, is text that the program must warn
 # of. Leaves the records in out.jsonl.
 expect_valid() {
     launch "$@" -c --keep-going --output out.jsonl --events
-    python3 "$SOURCE/tests/programs/judge.py" "${expectations:-$SOURCE/tests/programs/expected-failures}" \
+    python3 "$SOURCE/tests/programs/judge.py" "${known_faults:-$SOURCE/faults}" \
         out.jsonl "$status" ${warning:+"$warning"} <<<"$output"$'\n'"$stderr" || return
     output=$(sed '/^#vmb-event /d' <<<"$output")
     mapfile -t lines < <(grep . <<<"$output")

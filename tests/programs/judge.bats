@@ -1,5 +1,5 @@
 # expect_valid must be able to fail. The faults are planted, so every library behaves alike.
-# shellcheck disable=SC2034,SC2154 # helpers.bash reads wrapper, warning and expectations
+# shellcheck disable=SC2034,SC2154 # helpers.bash reads wrapper, warning and known_faults
 
 load helpers
 
@@ -10,12 +10,15 @@ plant() {
     wrapper=(env "VMB_FAULT=$1" "$(preloading libvmb_faults.so)")
 }
 
-# expecting FILE LINE: LINE is the only expected failure.
+# expecting KEY LINE [SETTING]: LINE is the only expected failure, on `library` or else this one.
 expecting() {
-    expectations=$PWD/expected
-    mkdir -p "$expectations"
-    truncate -s 0 "$expectations"/{always,osc-default,osc-pt2pt,sometimes}.txt
-    echo "$2" >"$expectations/$1"
+    local this
+    this=$(mpi_library | sed -nE '1s/^([A-Za-z]+)[^0-9]*([0-9]+).*/\1 \2/p')
+    known_faults=$PWD/faults
+    mkdir -p faults/planted
+    touch faults/planted/planted.c
+    printf '%s\n' '[fault]' 'title = planted' 'ranks = 2' 'shows = always' 'reason = chance' \
+        "[${library:-$this}]" "$1 = $2" "${3:-}" >faults/planted/fault.ini
 }
 
 # rejected TEXT RANKS PROGRAM ARGUMENT...: expect_valid fails, and says TEXT.
@@ -27,28 +30,38 @@ rejected() {
     grep -qF -- "$text" verdict
 }
 
-@test "an expected failure must happen, unless it is one of sometimes.txt" {
-    expecting always.txt "kind=wrong program=put_latency"
-    rejected "always.txt:1: this expected failure did not happen" "${PUT[@]}"
-    expecting sometimes.txt "kind=wrong program=put_latency"
+@test "an expected failure must happen, unless it only may fail" {
+    expecting must-fail "kind=wrong program=put_latency"
+    rejected "must-fail: this expected failure did not happen" "${PUT[@]}"
+    expecting may-fail "kind=wrong program=put_latency"
     expect_valid "${PUT[@]}"
 }
 
 @test "a failure must be of the expected kind" {
-    expecting always.txt "kind=wrong program=put_latency"
+    expecting must-fail "kind=wrong program=put_latency"
     plant corrupt
     expect_valid "${PUT[@]}"
     plant crash,call=MPI_Put
     rejected "kind=crash program=osu_put_latency" "${PUT[@]}"
-    expecting always.txt "kind=crash program=put_latency"
+    expecting must-fail "kind=crash program=put_latency"
     expect_valid "${PUT[@]}"
     plant corrupt
     rejected "kind=wrong program=osu_put_latency" "${PUT[@]}"
 }
 
 @test "a failure must be expected of this version of the library" {
-    expecting always.txt "library='Open MPI v1.*' kind=wrong program=put_latency"
+    library="Open MPI 1.0" expecting must-fail "kind=wrong program=put_latency"
     plant corrupt
+    rejected "not expected: " "${PUT[@]}"
+}
+
+@test "a failure must be expected under the settings of the launch" {
+    plant corrupt
+    expecting must-fail "kind=wrong" "with = UCX_OF_A_TEST=1"
+    rejected "not expected: " "${PUT[@]}"
+    export UCX_OF_A_TEST=1
+    expect_valid "${PUT[@]}"
+    expecting must-fail "kind=wrong" "unless = UCX_OF_A_TEST=1"
     rejected "not expected: " "${PUT[@]}"
 }
 
@@ -56,7 +69,7 @@ rejected() {
     local pivot=(2 osu_allreduce_user_op --user-op pivot -m 64:64 -i 2 -x 1)
     plant empty,call=user_op,at=2
     rejected "kind=warning program=osu_allreduce_user_op" "${pivot[@]}"
-    expecting always.txt "kind=warning op=pivot"
+    expecting must-fail "kind=warning op=pivot"
     expect_valid "${pivot[@]}"
 }
 

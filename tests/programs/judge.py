@@ -1,8 +1,8 @@
-"""Usage: judge.py EXPECTATIONS RECORDS STATUS [WARNING] <OUTPUT
+"""Usage: judge.py FAULTS RECORDS STATUS [WARNING] <OUTPUT
 
 Prints what is wrong with a launch that ran with -c and --events, and then fails. OUTPUT is its
-stdout and stderr. EXPECTATIONS is a folder like expected-failures/. WARNING is text in a warning
-about the command itself, which must then appear.
+stdout and stderr. FAULTS is a folder like faults/. WARNING is text in a warning about the command
+itself, which must then appear.
 """
 
 from __future__ import annotations
@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).absolute().parents[2] / "scripts"))
 
-from vmb_tool.check.expectations import Expectation, read_expectations
 from vmb_tool.check.facts import Facts, facts_from
+from vmb_tool.model.known_faults import load_faults
 from vmb_tool.results.records import Record, Run, parse_records, read_text
 
 _KIND_OF_VERDICT = {"failed": "wrong", "off": "unchecked"}
@@ -62,20 +62,11 @@ def _early_end(run: Run, status: int, output: str) -> Outcome | None:
     return _outcome(run, fields, "crash", f"status {status}")
 
 
-def _lines(folder: Path, prefix: str) -> list[Expectation]:
-    paths = sorted(folder.glob(f"{prefix}*.txt"))
-    return [line for path in paths for line in read_expectations(path)]
-
-
-def _expectations(folder: Path, run: Run) -> tuple[list[Expectation], list[Expectation]]:
-    """Those that must happen, and those that may."""
-    over_tcp = run.description["environment"].get("OMPI_MCA_osc") == "pt2pt"
-    of_component = read_expectations(folder / ("osc-pt2pt.txt" if over_tcp else "osc-default.txt"))
-    return [*_lines(folder, "always"), *of_component], _lines(folder, "sometimes")
-
-
 def _against_expectations(outcomes: list[Outcome], folder: Path, run: Run) -> Iterator[str]:
-    certain, possible = _expectations(folder, run)
+    seen = [one for fault in load_faults(folder) for one in fault.occurrences]
+    here = [one for one in seen if one.applies(run.library, run.description["environment"])]
+    certain = [line for one in here for line in one.must_fail]
+    possible = [line for one in here for line in one.may_fail]
     failures = [one for one in outcomes if one.facts["kind"] not in _HARMLESS]
     for facts, details in failures:
         if not any(line.matches(facts) for line in (*certain, *possible)):
@@ -90,7 +81,7 @@ def _against_expectations(outcomes: list[Outcome], folder: Path, run: Run) -> It
             yield f"{line.place}: this expected failure did not happen"
 
 
-def _stray_warnings(run: Run, output: str, wanted: str | None) -> Iterator[str]:
+def _unexpected_warnings(run: Run, output: str, wanted: str | None) -> Iterator[str]:
     """Those about a case are judged by its record."""
     warnings = re.findall(r"osu_\w+: warning: .*", output)
     if wanted and not any(wanted in line for line in warnings):
@@ -116,7 +107,7 @@ def problems(
     elif status != int("wrong" in kinds) or kinds <= {"skipped"}:
         yield f"status {status} after cases that were {sorted(kinds)}: {run.end}"
     yield from _against_expectations(outcomes, folder, run)
-    yield from _stray_warnings(run, output, warning)
+    yield from _unexpected_warnings(run, output, warning)
 
 
 if __name__ == "__main__":

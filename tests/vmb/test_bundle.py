@@ -5,9 +5,8 @@ import os
 import shlex
 import subprocess
 import unittest
-from pathlib import Path
 
-from support import HERE, LOCAL_MPI, RealProgramTest, preloads
+from support import LOCAL_MPI, RealProgramTest, preloads
 from vmb_tool.bundle.generated import generate
 from vmb_tool.bundle.installed import reproducers_for
 from vmb_tool.bundle.trial import Trials
@@ -113,8 +112,3 @@ class SourceTest(unittest.TestCase):
         query = {"benchmark": "osu_io_large_offset", "check": "count_nonblocking"}
         self.assertEqual(offered("hang", **query), [("file_iread_at_end.c,", 1)])
         self.assertEqual(offered("crash", **query), [])
-
-    def test_the_index_names_files_that_exist(self):
-        folder = Path(HERE.parent, "reproducers")
-        lines = (folder / "index.txt").read_text().splitlines()[1:]
-        self.assertEqual([x for x in lines if not (folder / x.split()[0]).is_file()], [])

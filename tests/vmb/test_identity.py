@@ -5,11 +5,10 @@ import os
 import shlex
 import subprocess
 import unittest
-from pathlib import Path
 
-from support import BUILD, HERE, LOCAL_MPI, VmbTest
-from vmb_tool.check.expectations import parse_expectation, read_expectations
+from support import BUILD, LOCAL_MPI, VmbTest
 from vmb_tool.launch.programs import find_programs
+from vmb_tool.model.known_faults import faults_folder, load_faults
 from vmb_tool.results.records import Run, parse_records
 from vmb_tool.results.series import arrange
 
@@ -155,10 +154,10 @@ class OptionsTest(VmbTest):
         from vmb_tool.check.facts import fact_names
 
         fields, lines = fact_names(find_programs([BUILD])), []
-        for path in (HERE.parent / "programs/expected-failures").iterdir():
-            lines += read_expectations(path, fields)
-        for line in Path(HERE.parent, "reproducers/index.txt").read_text().splitlines()[1:]:
-            lines.append(parse_expectation(line.partition(" ")[2], line, fields))
+        for fault in load_faults(faults_folder()):
+            lines += fault.cases
+            lines += [x for one in fault.occurrences for x in (*one.must_fail, *one.may_fail)]
+        self.assertEqual([x.place for x in lines if x.patterns.keys() - fields], [])
         self.assertGreater(len(lines), 100)
 
     def test_vmb_has_the_version_of_the_programs(self):

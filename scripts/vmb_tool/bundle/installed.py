@@ -1,47 +1,25 @@
-"""The reproducers that come with VMB, and the cases that each stands for."""
+"""The programs of the known faults, as sources for a bundle."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..check.expectations import parse_expectation
 from ..check.facts import facts_from
 from ..check.findings import Finding
-from ..errors import RUNTIME, VmbError
+from ..model.known_faults import faults_explaining, faults_folder, load_faults
 from ..results.records import read_text
 from .source import Source
 
-_INDEX = "index.txt"
-_LEAST_SHARE = 0.2  # of a finding's cases; with fewer, a program shows some other fault
-_PLACES = ("reproducers", "../tests/reproducers")  # beside vmb_tool: installed, and in the source
-
-
-def _index() -> Path:
-    beside = Path(__file__).resolve().parents[2]
-    for place in _PLACES:
-        if (index := beside / place / _INDEX).is_file():
-            return index
-    raise VmbError(f"{beside / _PLACES[0]} is missing; install VMB again", RUNTIME)
-
 
 def reproducer_text(name: str) -> str:
-    """As one file, though some are variants that include another."""
-    text = read_text(_index().with_name(name))
-    return re.sub(r'#include "(\w+\.c)"\n', lambda found: reproducer_text(found[1]), text)
+    return read_text(faults_folder() / Path(name).stem / name)
 
 
 def reproducers_for(finding: Finding, library: str) -> Iterator[Source]:
     """Those that stand for the most of its cases come first."""
-    index, fitting = _index(), []
     cases = [facts_from(case, library, finding.kind) for case in finding.cases]
-    for number, line in enumerate(read_text(index).splitlines(), 1):
-        name, _, conditions = line.partition(" ")
-        covers = name.endswith(".c") and parse_expectation(conditions, f"{index}:{number}")
-        if covers and (count := sum(map(covers.matches, cases))) >= _LEAST_SHARE * len(cases):
-            fitting.append((-count, number, name))
-    for name in dict.fromkeys(name for _, _, name in sorted(fitting)):
-        text = reproducer_text(name)
-        ranks = int(re.findall(r"\d+", text)[0])  # its first line starts with them
-        yield Source(text, ranks, f"VMB's {name}, which stands for such cases")
+    for fault in faults_explaining(cases, load_faults(faults_folder())):
+        if fault.program.suffix == ".c":
+            origin = f"VMB's {fault.program.name}, which stands for such cases"
+            yield Source(read_text(fault.program), fault.ranks, origin)

@@ -5,22 +5,22 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-_PROGRAM_TESTS = Path(__file__).absolute().parents[1]
-sys.path.insert(0, str(_PROGRAM_TESTS.parents[1] / "scripts"))
+sys.path.insert(0, str(Path(__file__).absolute().parents[3] / "scripts"))
 
-from vmb_tool.check.expectations import read_expectations  # noqa: E402
-from vmb_tool.check.facts import facts_from  # noqa: E402
-from vmb_tool.results.records import parse_records, read_text  # noqa: E402
+from vmb_tool.check.facts import facts_from
+from vmb_tool.model.known_faults import faults_folder, load_faults
+from vmb_tool.results.records import Record, Run, parse_records, read_text
+
+
+def _may_fail(run: Run, result: Record) -> bool:
+    facts = facts_from(result, run.library, "wrong")
+    seen = (one for fault in load_faults(faults_folder()) for one in fault.occurrences)
+    here = (one for one in seen if one.applies(run.library, run.description["environment"]))
+    return any(line.matches(facts) for one in here for line in one.may_fail)
 
 
 def spoil(records: Path) -> bool:
-    """There are wrong results, and expected-failures/sometimes.txt lists them all."""
+    """There are wrong results, and each may fail by a known fault's chance."""
     runs = parse_records(read_text(records), records).runs if records.exists() else []
-    wrong = [
-        facts_from(result, run.library, "wrong")
-        for run in runs
-        for result in run.results
-        if result["validation"] == "failed"
-    ]
-    known = read_expectations(_PROGRAM_TESTS / "expected-failures/sometimes.txt")
-    return bool(wrong) and all(any(line.matches(facts) for line in known) for facts in wrong)
+    wrong = [(run, one) for run in runs for one in run.results if one["validation"] == "failed"]
+    return bool(wrong) and all(_may_fail(run, result) for run, result in wrong)
