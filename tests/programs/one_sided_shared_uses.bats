@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The ways of use that all families share, in one-sided calls: on the real library, and against a
 # planted fault that the same command misses without the option.
-# shellcheck disable=SC2034,SC2154 # helpers.bash reads fault_library, and bats' `run` sets stderr
+# shellcheck disable=SC2034,SC2154 # helpers.bash reads fault_library and wrapper; `run` sets stderr
 
 load one_sided
 
@@ -18,14 +18,15 @@ all_pass() {
     [ "$(grep -c ' passed' <<<"$output")" -eq "$(wc -l <commands)" ]
 }
 
-# Open MPI's rdma component mixes up the windows of two groups, by chance: windows_in_two_groups.c.
-# This one has only windows that the library allocates.
+# Open MPI's rdma component gives the windows of two groups one file name, unless each rank has a
+# folder of its own: faults/windows_in_two_groups. Other libraries ignore the variable.
 keep_groups_apart() {
-    [[ ! $(mpi_library) =~ "Open MPI v"[34] ]] || export OMPI_MCA_osc=${OMPI_MCA_osc:-sm}
+    # shellcheck disable=SC2016 # each rank expands it
+    wrapper=(sh -c 'OMPI_MCA_osc_rdma_backing_directory=$(mktemp -d -p "$PWD") exec "$@"' sh)
 }
 
 # needs_threads_in WINDOW: Open MPI's pt2pt component refuses threads, and version 3.1 takes it for
-# all windows but allocated ones: window_with_threads.c
+# all windows but allocated ones: faults/window_with_threads
 needs_threads_in() {
     if [[ $(mpi_library) == "Open MPI v4"* && ${OMPI_MCA_osc:-} == pt2pt ]] ||
         [[ $(mpi_library) == "Open MPI v3"* && $1 != allocate ]]; then
@@ -63,6 +64,17 @@ END
     expect_valid 5 osu_get_acc_latency --comm strided:2 -w allocate -s fence -T int -m 256:256 "${FEW[@]}"
     [ "$(grep -c 'results for Rank' <<<"$output")" -eq 5 ]
     [ "$(results 'map([.comm, .unique_tickets])')" = '[["strided:2",4]]' ]
+}
+
+@test "two groups pass in every kind of window, and no known fault excuses a wrong result there" {
+    local split=(4 osu_put_latency --comm split:2 -m 256:256 "${FEW[@]}") window
+    keep_groups_apart
+    for window in allocate create dynamic; do
+        expect_valid "${split[@]}" -w "$window"
+    done
+    wrapper+=(env VMB_FAULT=corrupt "$(preloading libvmb_faults.so)")
+    if expect_valid "${split[@]}" 2>verdict; then return 1; fi
+    grep "not expected: .* kind=wrong .* comm=split:2" verdict
 }
 
 @test "the uses are part of the case, and each thread is an origin" {
