@@ -1,5 +1,5 @@
 # The slowest first, so that a parallel run does not end on one of them.
-TESTS = test_tune.py test_programs.py test_combinations.py
+TESTS = test_fault_programs.py test_tune.py test_programs.py test_combinations.py
 TESTS += test_alternation.py test_bundle.py test_check.py test_compare.py test_confirm.py
 TESTS += test_digest.py test_early_ends.py test_judgements.py test_links.py test_omb_logs.py
 TESTS += test_progress.py test_report.py test_setups.py test_sharing.py test_soak.py

@@ -1,0 +1,137 @@
+#!/usr/bin/env python3
+"""Builds and runs the programs of faults/ with $MPICC and $MPIEXEC.
+
+The status is 1 if one behaves otherwise than its fault.ini says of this library.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from vmb_tool import errors
+from vmb_tool.bundle.source import Source
+from vmb_tool.bundle.trial import Ending, Trials
+from vmb_tool.errors import VmbError
+from vmb_tool.launch.launcher import choose_launcher
+from vmb_tool.model.known_faults import KnownFault, faults_folder, load_faults
+from vmb_tool.results.records import Run, read_text
+
+_SECONDS = 60
+_SECONDS_OF_A_LISTED_FAULT = 4  # many hang; without the fault, a program takes under a second
+_PRINT_VERSION = """#include <mpi.h>
+#include <stdio.h>
+int main(int argc, char **argv)
+{
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Init(&argc, &argv);
+    MPI_Get_library_version(version, &length);
+    printf("<version>%s\\n", version);
+    return MPI_Finalize();
+}
+"""
+
+
+@dataclass(frozen=True)
+class Launch:
+    shows: str  # "always", "sometimes" or "never"
+    ranks: int
+    arguments: str
+    variables: Mapping[str, str] = field(default_factory=dict)
+    needs: str = ""
+
+    @property
+    def seconds(self) -> int:
+        return _SECONDS if self.shows == "never" or self.needs else _SECONDS_OF_A_LISTED_FAULT
+
+    def contradicts(self, ending: Ending) -> bool:
+        if self.shows == "never":
+            return ending.fails
+        return not ending.fails and (self.shows == "always" or ending.status != errors.OK)
+
+    def __str__(self) -> str:
+        variables = (f"{name}={value}" for name, value in self.variables.items())
+        return " ".join([*variables, f"-n {self.ranks}", self.arguments]).strip()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: str  # "ok", "skipped" or "FAILED"
+    text: str
+
+
+def _launches(fault: KnownFault, library: str, environment: Mapping[str, str]) -> Iterator[Launch]:
+    """Those that should show the fault, and one that should pass if none is listed as it is."""
+    for one in fault.occurrences:
+        if one.applies(library, {**environment, **one.variables}):
+            for arguments in one.arguments:
+                yield Launch(one.shows, one.ranks, arguments, one.variables, one.prose["needs"])
+    if not any(one.applies(library, environment) for one in fault.occurrences):
+        first = fault.occurrences[0]
+        yield Launch("never", first.ranks, first.arguments[0], needs=first.prose["needs"])
+
+
+class Runner:
+    def __init__(self, scratch: Path, environment: Mapping[str, str]) -> None:
+        compiler = shlex.split(environment.get("MPICC", "mpicc"))
+        launcher = choose_launcher(environment.get("MPIEXEC", "mpiexec") + " -n {ranks}")
+        self._trials = Trials(scratch, compiler, launcher, environment, _SECONDS)
+        ending = self._trials.run(Source(_PRINT_VERSION, 1, ""))
+        self.library = Run({"mpi_library": ending.output.partition("<version>")[2]}).library
+        self._ranks_that_start: set[int] = set()
+
+    def _run(self, fault: KnownFault, launch: Launch) -> Verdict:
+        if launch.ranks not in self._ranks_that_start:
+            self._trials.require_library(self.library, launch.ranks)
+            self._ranks_that_start.add(launch.ranks)
+        variables = {**self._trials.variables, **launch.variables}
+        trials = replace(self._trials, variables=variables, timeout=launch.seconds)
+        arguments = tuple(shlex.split(launch.arguments))
+        ending = trials.run(Source(read_text(fault.program), launch.ranks, "", arguments))
+        listed = "not listed" if launch.shows == "never" else f"listed as showing {launch.shows}"
+        text = f"{launch}: {ending}; {listed}"
+        if launch.contradicts(ending):
+            return Verdict("FAILED", "\n    ".join([text, *ending.output.splitlines()[:5]]))
+        return Verdict("ok", text)
+
+    def verdicts(self, fault: KnownFault, *, has_needs_met: bool = False) -> Iterator[Verdict]:
+        for launch in _launches(fault, self.library, self._trials.variables):
+            if fault.program.suffix != ".c" or (launch.needs and not has_needs_met):
+                yield Verdict("skipped", f"needs {launch.needs or 'another compiler'}")
+            else:
+                yield self._run(fault, launch)
+
+
+def _run_all(names: Sequence[str]) -> int:
+    faults = {fault.name: fault for fault in load_faults(faults_folder())}
+    if unknown := [name for name in names if name not in faults]:
+        raise VmbError(f"{faults_folder()} has no {', '.join(unknown)}")
+    status = errors.OK
+    # In the working directory, which ranks on other hosts are more likely to see than /tmp.
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as scratch:
+        runner = Runner(Path(scratch), os.environ)
+        print(runner.library)
+        for name in names or faults:
+            for verdict in runner.verdicts(faults[name], has_needs_met=bool(names)):
+                print(f"{verdict.state:8}{name} {verdict.text}", flush=True)
+                status = errors.FAILED if verdict.state == "FAILED" else status
+    return status
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help="default: all but those with special needs"
+    )
+    try:
+        sys.exit(_run_all([Path(name).name for name in parser.parse_args().names]))
+    except VmbError as error:
+        errors.note(str(error))
+        sys.exit(error.status)
