@@ -45,10 +45,12 @@ class NewThingsTest(CombiningTest):
 
 class SettingsTest(RealProgramTest):
     def test_expect_takes_the_settings_of_the_real_programs(self):
+        self.write("known", "wrap=true\nwindow-size=3")
         words = ("osu_get_bw", "--ranks", "2", "--expect", "known")
-        self.write("known", "window-size=3\nin_flight=3")
-        self.launch("check", *words, fault="corrupt-fetched,call=MPI_Get")
-        self.assertIn("window_size=3", (self.folder / "out/expect.txt").read_text())
+        text = self.launch("check", *words, fault="corrupt-fetched,call=MPI_Get", status=1).stdout
+        new, _, known = text.partition("Known failures")
+        self.assertRegex(known, r"example: .*[\s\S]*window-size=3")
+        self.assertIn("--in-flight 3", new)  # which takes the place of -W
 
 
 class KeptTest(unittest.TestCase):

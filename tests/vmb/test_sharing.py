@@ -104,12 +104,12 @@ class SharingTest(FakeProgramTest):
         self.assertRegex(text, r"(?s)Hangs.*\(hang, 2 cases\).*no progress for 20 s.*yes, alone")
         self.assertEqual(self.stalls().count("20"), 1)
 
-    def test_a_pause_in_a_hasty_launch_is_no_hang(self):
+    def test_a_pause_in_a_short_launch_is_no_hang(self):
         text = self.check({"fop_latency create lock_all * 4": "crash", LATE: "pause"})
         self.assertIn(f"{ALL_CASES - 1} passed, 1 crash.", text)
         self.assertIn("2", self.stalls())
 
-    def test_a_hang_in_a_hasty_launch_gets_the_whole_timeout(self):
+    def test_a_hang_in_a_short_launch_gets_the_whole_timeout(self):
         text = self.check({"fop_latency create lock_all * 4": "crash", LATE: "hang"})
         self.assertIn("no progress for 20 s", text)
 

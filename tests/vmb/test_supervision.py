@@ -35,7 +35,7 @@ class SupervisionTest(FakeProgramTest):
 
     def test_late_records_neither_hang_nor_move_the_blame(self):
         answer = self.sweep({" 16": "crash"}, habits="late-records", status=1)
-        self.assertRegex(answer.stderr, "crash: .* size 16: ")
+        self.assertRegex(answer.stderr, r"crash: .* size 16 \(window=allocate, sync=flush\): ")
         self.assertIn("2 measured, 1 crash", answer.stdout)
 
     def test_late_records_of_a_shared_launch(self):

@@ -72,7 +72,7 @@ def _program(entry: Record, path: Path, runner: Path | None) -> Program:
             traits=frozenset(entry["traits"]),
             options={option["name"]: _spelling(option) for option in entry["options"]},
             settings=[option["name"] for option in entry["options"] if option["setting"]],
-            fields={one["name"]: one["use"] for one in entry["fields"]},
+            fields=[one["name"] for one in entry["fields"]],
             dimensions={one.option: one for one in combined},
             fewest_ranks=entry["ranks"]["fewest"],
             ranks_by_default=entry["ranks"]["by_default"],
@@ -158,22 +158,16 @@ def _answers(jobs: Sequence[Job]) -> Iterator[tuple[Job, Record]]:
             yield from zip(together, answers)
 
 
-def _cases(job: Job, answer: Record) -> tuple[Case, ...]:
-    uses = [name for name, is_use in job.program.fields.items() if is_use]
+def _cases(answer: Record) -> tuple[Case, ...]:
+    settings = answer["identity"]["settings"]
     return tuple(
-        Case(
-            answer["identity"]["settings"] | case["fields"],
-            case["number"],
-            case["label"],
-            tuple(case["arguments"]),
-            tuple(name for name in uses if name in case["fields"]),
-        )
-        for case in answer["cases"]
+        Case(settings | one["fields"], one["number"], one["label"], tuple(one["arguments"]))
+        for one in answer["cases"]
     )
 
 
 def _as_described(job: Job, answer: Record) -> Job:
-    cases = _cases(job, answer)
+    cases = _cases(answer)
     return replace(job, cases=cases, session=answer["session"], threads=answer["threads"])
 
 
@@ -187,7 +181,7 @@ def _refusal(job: Job, answer: Record) -> list[Outcome]:
     ample = _ask_program(job, job.program.most_ranks or _AMPLE_RANKS) if code == "ranks" else answer
     if ample["status"] != errors.OK:
         raise VmbError(f"{job.program.name}: {refusal.reason}", status)
-    return [replace(refusal, case=case, kind=Kind.NOT_RUN) for case in _cases(job, ample)]
+    return [replace(refusal, case=case, kind=Kind.NOT_RUN) for case in _cases(ample)]
 
 
 def describe_jobs(jobs: Sequence[Job]) -> Described:

@@ -28,10 +28,6 @@ _OWN_NAME = re.compile(
 UNFINISHED = "its command has not finished"
 UNEXPLAINED = "stopped"
 STOP_KINDS = (UNEXPLAINED, "error", "hang", "crash")
-_KEPT_OF_RUN = (
-    *("command", "settings", "identity", "vmb_version", "mpi_library", "xccl_library"),
-    *("environment", "hosts", "binding", "devices", "text_file"),
-)
 
 
 def read_plan(folder: Path) -> Record | None:
@@ -80,7 +76,7 @@ def stop_in(run: Run, kind: str, reason: str, case: Record | None = None) -> Sto
     shared = ("benchmark", "ranks", "memory", "staging", "check_on")
     known = {"benchmark": "unknown", **(case or {})}
     known |= {name: said[name] for name in shared if said.get(name)}
-    return Stop(kind, reason, known, {k: said[k] for k in _KEPT_OF_RUN if k in run.description})
+    return Stop(kind, reason, known, run.description)
 
 
 def stop_by_records(run: Run) -> Stop | None:

@@ -12,6 +12,7 @@ from .programs import Program
 from .records import Record
 
 SMALL = 0.25  # the slowness of a job whose calls all take a moment
+_SAID_ELSEWHERE = ("benchmark", "form", "ranks", "memory", "datatype", "op", "size")
 
 Variables = tuple[tuple[str, str], ...]
 
@@ -24,7 +25,6 @@ class Case:
     number: int = 0
     label: str = ""
     arguments: tuple[str, ...] = ()  # make the program run this case alone
-    uses: tuple[str, ...] = ()  # those of its fields that stand for a way of using MPI
 
     @property
     def size(self) -> int:
@@ -46,11 +46,13 @@ class Case:
         return frozenset(item for item in self.fields.items() if item[0] not in names)
 
     def __str__(self) -> str:
+        others = (
+            name if value is True else f"{name}={value}"
+            for name, value in self.fields.items()
+            if name not in _SAID_ELSEWHERE and value is not None and value is not False
+        )
+        rest = ", ".join(others)
         usual = [self.datatype, self.op, f"size {self.size}"]
-        parts = [part for part in self.label.split(", ") if part and part not in usual]
-        uses = ((name, self.fields[name]) for name in self.uses)
-        parts += [name if value is True else f"{name}={value}" for name, value in uses]
-        rest = ", ".join(parts)
         return " ".join(filter(None, [*usual, rest and f"({rest})"]))
 
 

@@ -38,7 +38,7 @@ class Program:
     traits: frozenset[str]
     options: Mapping[str, str]  # by long name: the shortest spelling
     settings: Sequence[str]  # the options that identify a case without being a field of it
-    fields: Mapping[str, bool]  # of its cases, each with whether it stands for a way of using MPI
+    fields: Sequence[str]  # that identify its cases
     dimensions: Mapping[str, Dimension]  # by option; shrinking drops the later ones first
     fewest_ranks: int
     ranks_by_default: int  # the fewest, unless an option makes do with less

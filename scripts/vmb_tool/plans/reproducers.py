@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Iterator
 
 from ..launch.trials import Source
+from ..model.expectations import facts_from
 from ..model.findings import Entry
-from ..model.records import Record
+from ..model.known_faults import faults_explaining, faults_folder, load_faults
+from ..model.records import Record, read_text
 from .generated import generate
-from .installed import reproducer_text, reproducers_for
 
 _MOST_GENERATED = 4
 _INT, _MATRIX, _GAPPED = 4, 16, 24  # bytes of an element
@@ -31,12 +32,23 @@ def _for_algorithm(case: Record) -> Source | None:
     if not case.get("algorithm") or "form" not in case or case.get("topology"):
         return None
     reduces = bool(case.get("op") or case.get("user_op"))
-    name = "forced_reduction.c" if reduces else "forced_transfer.c"
+    name = "forced_reduction" if reduces else "forced_transfer"
     data, count = (_reduction if reduces else _transfer)(case)
     words = [case["benchmark"].removeprefix("osu_"), data, str(count)]
     words += ["in-place"] if case.get("in_place") else []
-    origin = f"VMB's {name}, run with {' '.join(words)}"
-    return Source(reproducer_text(name), case["ranks"], origin, tuple(words))
+    origin = f"VMB's {name}.c, run with {' '.join(words)}"
+    return Source(
+        read_text(faults_folder() / name / f"{name}.c"), case["ranks"], origin, tuple(words)
+    )
+
+
+def reproducers_for(finding: Entry, library: str) -> Iterator[Source]:
+    """Those that stand for the most of its cases come first."""
+    cases = [facts_from(case, library, finding.kind) for case in finding.cases]
+    for fault in faults_explaining(cases, load_faults(faults_folder())):
+        if fault.program.suffix == ".c":
+            origin = f"VMB's {fault.program.name}, which stands for such cases"
+            yield Source(read_text(fault.program), fault.ranks, origin)
 
 
 def candidates_for(finding: Entry, library: str) -> Iterator[Source]:

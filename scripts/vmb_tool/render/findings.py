@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 
 from ..analysis.findings.triage import REFUSED
-from ..model.causes import Cause, Origin
+from ..model.causes import CLASS_OF_OP, SEVERAL_GROUPS, Cause, Origin
 from ..model.findings import Entry, Evidence, Finding, Repeats
 from ..model.outcomes import AVOIDED, EARLY_ENDS, GIVEN_UP, MISFIT, UNCHECKED, Kind, Outcome
 from ..model.secrets import variables_without_secrets, with_variables
@@ -36,8 +36,12 @@ _DATA = {
     "located-pair": "MAXLOC and MINLOC of pair types",
     "copied-pair": "copies of pair types",
     "combined": "combined options",
-    "zero": "a count of 0",
-    "groups": "several groups",
+}
+_NEEDS = {
+    ("counts", "zero"): "a count of 0",
+    ("type", "pair"): _DATA["pair"],
+    SEVERAL_GROUPS: "several groups",
+    **{("op", ops): _DATA[ops] for ops in CLASS_OF_OP.values()},
 }
 _VARIANTS = {
     "in-place": "in place",
@@ -74,11 +78,10 @@ def subject_text(cause: Cause) -> str:
     words += [f"with window {' or '.join(cause.windows)}"] if cause.windows else []
     text = " ".join(filter(None, words)) + (cause.query and f", {cause.query}")
     text += "" if cause.memory == "host" else f" on {cause.memory} memory"
+    needs = [_NEEDS.get(need) or f"--{' '.join(need)}".strip() for need in cause.needs]
     if cause.origin is Origin.RACE:
-        needs = (_DATA.get(value, option) for option, value in cause.needs)
-        return f"race in {text} with {' and '.join(needs)}"
-    needs = (_DATA.get(value, f"--{option} {value}".strip()) for option, value in cause.needs)
-    return f"{text} with {', '.join(needs)}" if cause.needs else text
+        return f"race in {text} with {' and '.join(need.lstrip('-') for need in needs)}"
+    return f"{text} with {', '.join(needs)}" if needs else text
 
 
 def reason_text(outcome: Outcome) -> str:

@@ -37,12 +37,12 @@ def _means(program: Path, prefix: str, option: Option) -> bool:
 
 def shortest(program: Path, option: Option) -> str | None:
     """It means the option, and so does every longer one."""
-    found = rivals = None
+    found = others = None
     for length in range(1, len(option.name) + 1):
         prefix = option.name[:length]
         # One more letter changes nothing until it leaves out a rival or spells one in full.
         candidates = _candidates(program, prefix)
-        before, rivals = rivals, (candidates, len(candidates) > 1 and prefix in options_of(program))
-        if rivals != before:
+        before, others = others, (candidates, len(candidates) > 1 and prefix in options_of(program))
+        if others != before:
             found = (found or prefix) if _means(program, prefix, option) else None
     return found
