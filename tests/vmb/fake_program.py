@@ -106,7 +106,7 @@ def entry(program):
         "operation": OPERATIONS[program],
         "traits": [],
         "memory": "host",
-        "fields": [{"name": name, "use": name not in PLAIN_FIELDS} for name in FIELDS],
+        "fields": FIELDS,
         "ranks": {"fewest": 2, "by_default": 2, "most": most},
         "options": [
             {"name": name, "letter": LETTERS.get(name), "setting": name == "session"}

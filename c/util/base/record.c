@@ -6,11 +6,18 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Formatting each piece would be most of the time that a check takes to plan. */
+static void append(struct vmb_text *text, const char *piece)
+{
+    vmb_text_add_bytes(text, piece, strlen(piece));
+}
 
 static struct vmb_text copy_of(const char *text)
 {
     struct vmb_text copy = {0};
-    vmb_text_add(&copy, "%s", text);
+    append(&copy, text);
     return copy;
 }
 
@@ -49,12 +56,12 @@ void vmb_record_flag(struct vmb_record *record, const char *name, bool flag)
 void vmb_record_list(struct vmb_record *record, const char *name, char *const *texts, size_t count)
 {
     struct vmb_text value = {0};
-    vmb_text_add(&value, "[");
+    append(&value, "[");
     for (size_t i = 0; i < count; i++) {
-        vmb_text_add(&value, "%s", i ? "," : "");
+        append(&value, i ? "," : "");
         vmb_json_string(texts[i], &value);
     }
-    vmb_text_add(&value, "]");
+    append(&value, "]");
     add_field(record, name, value, false);
 }
 
@@ -68,10 +75,10 @@ void vmb_record_numbers(struct vmb_record *record, const char *name, const doubl
                         size_t count)
 {
     struct vmb_text value = {0};
-    vmb_text_add(&value, "[");
+    append(&value, "[");
     for (size_t i = 0; i < count; i++)
         vmb_text_add(&value, isfinite(numbers[i]) ? "%s%.7g" : "%snull", i ? "," : "", numbers[i]);
-    vmb_text_add(&value, "]");
+    append(&value, "]");
     add_field(record, name, value, false);
 }
 
@@ -79,13 +86,13 @@ void vmb_record_array(struct vmb_record *record, const char *name, struct vmb_re
                       size_t count)
 {
     struct vmb_text value = {0};
-    vmb_text_add(&value, "[");
+    append(&value, "[");
     for (size_t i = 0; i < count; i++) {
-        vmb_text_add(&value, "%s", i ? "," : "");
+        append(&value, i ? "," : "");
         vmb_record_json(&from[i], &value);
         vmb_record_free(&from[i]);
     }
-    vmb_text_add(&value, "]");
+    append(&value, "]");
     add_field(record, name, value, false);
 }
 
@@ -119,18 +126,18 @@ void vmb_record_free(struct vmb_record *record)
 
 void vmb_record_json(const struct vmb_record *record, struct vmb_text *json)
 {
-    vmb_text_add(json, "{");
+    append(json, "{");
     for (size_t i = 0; i < record->count; i++) {
         const struct vmb_field *field = &record->field[i];
-        vmb_text_add(json, "%s", i ? "," : "");
+        append(json, i ? "," : "");
         vmb_json_string(field->name, json);
-        vmb_text_add(json, ":");
+        append(json, ":");
         if (field->is_text)
             vmb_json_string(field->value, json);
         else
-            vmb_text_add(json, "%s", field->value);
+            append(json, field->value);
     }
-    vmb_text_add(json, "}");
+    append(json, "}");
 }
 
 /* The length of the well-formed UTF-8 sequence at `c` (RFC 3629, section 4), or 0. */
@@ -154,11 +161,11 @@ static size_t utf8_length(const unsigned char *c)
 
 void vmb_json_string(const char *text, struct vmb_text *json)
 {
-    vmb_text_add(json, "\"");
+    append(json, "\"");
     for (const unsigned char *c = (const unsigned char *)text; *c;) {
         const size_t length = utf8_length(c);
         if (length == 0)
-            vmb_text_add(json, "\\ufffd");
+            append(json, "\\ufffd");
         else if (*c == '"' || *c == '\\')
             vmb_text_add(json, "\\%c", *c);
         else if (*c < 0x20)
@@ -167,5 +174,5 @@ void vmb_json_string(const char *text, struct vmb_text *json)
             vmb_text_add_bytes(json, (const char *)c, length);
         c += length ? length : 1;
     }
-    vmb_text_add(json, "\"");
+    append(json, "\"");
 }

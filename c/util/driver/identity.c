@@ -54,13 +54,10 @@ bool vmb_declares_dimensions(const struct vmb_family *family, const struct vmb_c
 void vmb_describe_fields(const struct vmb_family *family, struct vmb_record *record)
 {
     const struct dimensions all = dimensions_of(family);
-    struct vmb_record *fields = vmb_allocate(all.count, sizeof *fields);
-    for (size_t i = 0; i < all.count; i++) {
-        vmb_record_text(&fields[i], "name", all.item[i]->field);
-        vmb_record_flag(&fields[i], "use", all.item[i]->is_use);
-    }
-    vmb_record_array(record, "fields", fields, all.count);
-    free(fields);
+    struct vmb_words names = {0};
+    for (size_t i = 0; i < all.count; i++)
+        vmb_words_add(&names, all.item[i]->field, strlen(all.item[i]->field));
+    vmb_record_words(record, "fields", names);
 }
 
 bool vmb_is_setting(const struct vmb_family *family, const struct vmb_option *option)

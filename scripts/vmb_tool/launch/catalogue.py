@@ -72,7 +72,7 @@ def _program(entry: Record, path: Path, runner: Path | None) -> Program:
             traits=frozenset(entry["traits"]),
             options={option["name"]: _spelling(option) for option in entry["options"]},
             settings=[option["name"] for option in entry["options"] if option["setting"]],
-            fields=[one["name"] for one in entry["fields"]],
+            fields=entry["fields"],
             dimensions={one.option: one for one in combined},
             fewest_ranks=entry["ranks"]["fewest"],
             ranks_by_default=entry["ranks"]["by_default"],

@@ -8,6 +8,7 @@ about a whole draft at once. A refused row is repaired, and what it then lacks g
 from __future__ import annotations
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Optional
@@ -22,27 +23,24 @@ Accept = Callable[[Iterable[Combination]], Collection[Combination]]
 _FORMS = frozenset({"nonblocking", "persistent", "bidirectional", "pairs"})
 
 
-# One more option can lead a library round a fault. So each blocking program that has the options of
-# one of these products also runs it with no others, on its most or its fewest ranks.
+# One more option can lead a library round a fault, so these products also run with no others. Each
+# is for the programs of an operation and form, by default all blocking ones, on their most or
+# fewest ranks.
 _CROSSINGS = (
     # Each rank picks a collective's algorithm by itself, from its own count and datatype.
-    (max, {"type": "int", "counts": "100 3000", "ddt": "cont", "ddt-on": "mixed"}),
+    ("", "", max, "type=int counts=100,3000 ddt=cont ddt-on=mixed"),
     # A request must also stand for the unpacking, which each kind of window does in its own way.
     # The vector has whole 16-byte units, since odd windows have faults of their own.
-    (
-        min,
-        {
-            "type": "int",
-            "requests": "",
-            "ddt": "vect:8:4",
-            "win-options": "allocate create dynamic",
-        },
-    ),
+    ("", "", min, "type=int requests= ddt=vect:8:4 win-options=allocate,create,dynamic"),
     # Each type has a conversion of its own.
-    (min, {"representation": "external32", "type": "short int long float double"}),
-    # With nothing to move, windows and files take short cuts.
-    (min, {"counts": "0", "win-options": "dynamic"}),
-    (min, {"ddt": "empty", "mode": "collective nonblocking split"}),
+    ("", "", min, "representation=external32 type=short,int,long,float,double"),
+    # With nothing to move, libraries take short cuts.
+    ("get", "", min, "counts=0 win-options=dynamic"),
+    ("get", "", min, "ddt=empty ddt-on=send win-options=dynamic"),
+    ("write", "", min, "ddt=empty mode=split,nonblocking"),
+    ("gather", "", min, "counts=40000 ddt=empty ddt-on=receive comm=inter:1"),
+    # Leaving a barrier between two groups too early takes several ranks in each.
+    ("barrier", "persistent", max, "comm=inter"),
 )
 
 
@@ -202,11 +200,13 @@ class _Builder:
 
 
 def _crossed(bases: Sequence[Combination]) -> Iterator[Combination]:
-    for pick, values in _CROSSINGS:
+    for operation, form, pick, text in _CROSSINGS:
+        values = {name: listed.split(",") for name, listed in re.findall(r"(\S+)=(\S*)", text)}
         for program, own in itertools.groupby(bases, lambda base: base.program):
-            if not _form(program) and values.keys() <= {*program.dimensions}:
+            is_meant = operation in ("", program.operation) and _form(program) == form
+            if is_meant and values.keys() <= {*program.dimensions}:
                 base = pick(own, key=lambda one: one.ranks)
-                for row in itertools.product(*(text.split(" ") for text in values.values())):
+                for row in itertools.product(*values.values()):
                     yield base.simplest_with(dict(zip(values, row)))
 
 
