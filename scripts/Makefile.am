@@ -6,7 +6,7 @@ dist_jobs_DATA = jobs/gpu-check.pbs jobs/gpu-check.slurm jobs/links.slurm \
 	jobs/sweep.pbs jobs/sweep.slurm
 
 EXTRA_DIST = count-tests setup test-cluster test-libraries vmb with-cluster with-mpi
-EXTRA_DIST += fault_tables.py run_faults.py
+EXTRA_DIST += fault_listing.py fault_tables.py run_faults.py
 
 if GPU
 dist_pkglibexec_SCRIPTS = gpu-check

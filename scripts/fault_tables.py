@@ -9,14 +9,15 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from fault_listing import ListedFault, Occurrence, load_listed_faults
 from vmb_tool.errors import VmbError
-from vmb_tool.model.known_faults import KnownFault, Occurrence, faults_folder, load_faults
+from vmb_tool.model.known_faults import faults_folder
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/findings.md"
 _TABLES = ("Open MPI", "other libraries", "forced algorithms", "warnings")
 
 
-def _table_of(fault: KnownFault, seen: Occurrence, library: str) -> str:
+def _table_of(fault: ListedFault, seen: Occurrence, library: str) -> str:
     if seen.prose["algorithms"]:
         return "forced algorithms"
     if fault.cases and all(line.patterns.get("kind") == ["warning"] for line in fault.cases):
@@ -47,7 +48,7 @@ def _description(seen: Occurrence) -> str:
     return ". ".join(parts)
 
 
-def _table(name: str, faults: Sequence[KnownFault]) -> Iterator[str]:
+def _table(name: str, faults: Sequence[ListedFault]) -> Iterator[str]:
     """Sections that read alike share a row."""
     is_forced = name == "forced algorithms"
     rows: dict[tuple[str, ...], list[str]] = {}
@@ -72,7 +73,7 @@ def _table(name: str, faults: Sequence[KnownFault]) -> Iterator[str]:
         yield from ("", *notes)
 
 
-def with_tables(page: str, faults: Sequence[KnownFault]) -> str:
+def with_tables(page: str, faults: Sequence[ListedFault]) -> str:
     for name in _TABLES:
         start, end = f"<!-- table: {name} -->", "<!-- end of table -->"
         if not (found := re.search(f"{start}(.*?){end}", page, re.DOTALL)):
@@ -85,7 +86,7 @@ def with_tables(page: str, faults: Sequence[KnownFault]) -> str:
 if __name__ == "__main__":
     argparse.ArgumentParser(description=__doc__).parse_args()
     try:
-        text = with_tables(PAGE.read_text(encoding="utf-8"), load_faults(faults_folder()))
+        text = with_tables(PAGE.read_text(encoding="utf-8"), load_listed_faults(faults_folder()))
     except VmbError as error:
         sys.exit(str(error))
     PAGE.write_text(text, encoding="utf-8")

@@ -15,11 +15,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from fault_listing import ListedFault, load_listed_faults
 from vmb_tool import errors
 from vmb_tool.errors import VmbError
 from vmb_tool.launch.launcher import choose_launcher
 from vmb_tool.launch.trials import Ending, Source, Trials
-from vmb_tool.model.known_faults import KnownFault, faults_folder, load_faults
+from vmb_tool.model.known_faults import faults_folder
 from vmb_tool.model.records import library_name, read_text
 from vmb_tool.templates import template
 
@@ -55,7 +56,7 @@ class Verdict:
     text: str
 
 
-def _launches(fault: KnownFault, library: str, environment: Mapping[str, str]) -> Iterator[Launch]:
+def _launches(fault: ListedFault, library: str, environment: Mapping[str, str]) -> Iterator[Launch]:
     """Those that should show the fault, and one that should pass if none is listed as it is."""
     for one in fault.occurrences:
         if one.applies(library, {**environment, **one.variables}):
@@ -75,7 +76,7 @@ class Runner:
         self.library = library_name(ending.output.partition(" ranks>")[2])
         self._ranks_that_start: set[int] = set()
 
-    def _run(self, fault: KnownFault, launch: Launch) -> Verdict:
+    def _run(self, fault: ListedFault, launch: Launch) -> Verdict:
         if launch.ranks not in self._ranks_that_start:
             self._trials.require_library(self.library, launch.ranks)
             self._ranks_that_start.add(launch.ranks)
@@ -89,7 +90,7 @@ class Runner:
             return Verdict("FAILED", "\n    ".join([text, *ending.output.splitlines()[:5]]))
         return Verdict("ok", text)
 
-    def verdicts(self, fault: KnownFault, *, has_needs_met: bool = False) -> Iterator[Verdict]:
+    def verdicts(self, fault: ListedFault, *, has_needs_met: bool = False) -> Iterator[Verdict]:
         for launch in _launches(fault, self.library, self._trials.variables):
             if fault.program.suffix != ".c" or (launch.needs and not has_needs_met):
                 yield Verdict("skipped", f"needs {launch.needs or 'another compiler'}")
@@ -98,7 +99,7 @@ class Runner:
 
 
 def _run_all(names: Sequence[str]) -> int:
-    faults = {fault.name: fault for fault in load_faults(faults_folder())}
+    faults = {fault.name: fault for fault in load_listed_faults(faults_folder())}
     if unknown := [name for name in names if name not in faults]:
         raise VmbError(f"{faults_folder()} has no {', '.join(unknown)}")
     status = errors.OK

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).absolute().parents[2] / "scripts"))
 
+from fault_listing import load_listed_faults
 from vmb_tool.model.expectations import Facts, facts_from
-from vmb_tool.model.known_faults import load_faults
 from vmb_tool.model.records import Record, Run, parse_records, read_text
 
 _KIND_OF_VERDICT = {"failed": "wrong", "off": "unchecked"}
@@ -63,7 +63,7 @@ def _early_end(run: Run, status: int, output: str) -> Outcome | None:
 
 
 def _against_expectations(outcomes: list[Outcome], folder: Path, run: Run) -> Iterator[str]:
-    seen = [one for fault in load_faults(folder) for one in fault.occurrences]
+    seen = [one for fault in load_listed_faults(folder) for one in fault.occurrences]
     here = [one for one in seen if one.applies(run.library, run.description["environment"])]
     certain = [line for one in here for line in one.must_fail]
     possible = [line for one in here for line in one.may_fail]

@@ -9,8 +9,9 @@ from pathlib import Path
 from support import LOCAL_MPI
 
 # isort: split
+from fault_listing import load_listed_faults
 from run_faults import Runner
-from vmb_tool.model.known_faults import faults_folder, load_faults
+from vmb_tool.model.known_faults import faults_folder
 
 # Open MPI 4 otherwise waits seconds after a non-zero exit.
 ENVIRONMENT = LOCAL_MPI | {"OMPI_MCA_odls_base_sigkill_timeout": "0"} | os.environ
@@ -40,7 +41,9 @@ class FaultProgramTest(unittest.TestCase):
         (folder / "planted.c").write_text(ENDS_AS_TOLD)
         common = "[fault]\ntitle = t\nranks = 1\nshows = always\nreason = r\n"
         (folder / "fault.ini").write_text(f"{common}[{library}]\n{keys}\n")
-        return [verdict.state for verdict in self.runner.verdicts(*load_faults(folder.parent))]
+        return [
+            verdict.state for verdict in self.runner.verdicts(*load_listed_faults(folder.parent))
+        ]
 
     def test_a_program_must_do_what_its_file_says(self):
         name, version = re.match(r"([A-Za-z]+)\D*(\d+)", self.runner.library).groups()
@@ -62,5 +65,5 @@ def _test_of(fault):
     return test
 
 
-for known in load_faults(faults_folder()):
+for known in load_listed_faults(faults_folder()):
     setattr(FaultProgramTest, f"test_{known.name}", _test_of(known))

@@ -7,8 +7,11 @@ import subprocess
 import unittest
 
 from support import BUILD, LOCAL_MPI, VmbTest
+
+# isort: split
+from fault_listing import load_listed_faults
 from vmb_tool.launch.catalogue import find_programs
-from vmb_tool.model.known_faults import faults_folder, load_faults
+from vmb_tool.model.known_faults import faults_folder
 from vmb_tool.model.records import Run, parse_records
 from vmb_tool.model.series import arrange
 
@@ -154,7 +157,7 @@ class OptionsTest(VmbTest):
         from vmb_tool.model.expectations import fact_names
 
         fields, lines = fact_names(find_programs([BUILD])), []
-        for fault in load_faults(faults_folder()):
+        for fault in load_listed_faults(faults_folder()):
             lines += fault.cases
             lines += [x for one in fault.occurrences for x in (*one.must_fail, *one.may_fail)]
         self.assertEqual([x.place for x in lines if x.patterns.keys() - fields], [])

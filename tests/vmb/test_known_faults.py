@@ -9,9 +9,10 @@ import unittest
 from support import HERE, SCRIPTS, VmbTest
 
 # isort: split
+from fault_listing import load_listed_faults
 from fault_tables import PAGE, with_tables
 from vmb_tool.errors import VmbError
-from vmb_tool.model.known_faults import faults_explaining, faults_folder, load_faults
+from vmb_tool.model.known_faults import faults_explaining, faults_folder
 
 NEW = """[fault]
 title = a put of 100% of a window is lost
@@ -23,7 +24,7 @@ example = -n 2 osu_put_latency -c -m 12345:12345
 [Novel MPI 1.2]
 must-fail = kind=wrong program=put_latency size=12345
 """
-OFFER = """from vmb_tool.bundle.installed import reproducers_for
+OFFER = """from vmb_tool.plans.reproducers import reproducers_for
 from vmb_tool.model.findings import Entry
 case = {"benchmark": "osu_put_latency", "size": 12345}
 for source in reproducers_for(Entry("", "", {}, "", True, "wrong", [case]), "MPI"):
@@ -34,7 +35,7 @@ for source in reproducers_for(Entry("", "", {}, "", True, "wrong", [case]), "MPI
 class PageTest(unittest.TestCase):
     def test_the_tables_are_current(self):
         page = PAGE.read_text(encoding="utf-8")
-        is_current = page == with_tables(page, load_faults(faults_folder()))
+        is_current = page == with_tables(page, load_listed_faults(faults_folder()))
         self.assertTrue(is_current, "run scripts/fault_tables.py")
 
 
@@ -44,7 +45,7 @@ class FolderTest(VmbTest):
         self.write(f"faults/{name}/fault.ini", text)
 
     def load(self):
-        return load_faults(self.folder / "faults")
+        return load_listed_faults(self.folder / "faults")
 
     def python(self, *words, folder="."):
         command = [sys.executable, *words]

@@ -7,13 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..model.series import ALGORITHM, Series, varying_traits
+from ..model.series import ALGORITHM, Series
 from ..model.setup import machine_of
 from .intervals import ratio_interval
 
 _CLEARLY = 1.1
 _OF_THE_OPERATION = ("benchmark", "datatype", "op", "root")  # in which a whole and its parts differ
-_TELLING = ("ranks", "memory", "datatype", ALGORITHM)
 _WHOLES_AND_PARTS = (
     ("osu_allreduce", "osu_reduce", "osu_bcast"),
     ("osu_allgather", "osu_alltoall"),
@@ -22,7 +21,7 @@ _WHOLES_AND_PARTS = (
 
 @dataclass(frozen=True)
 class Oddity:
-    traits: dict[str, str]  # that tell its series from the others
+    series: Series
     size: int
     factor: float  # by which it is slower, at least
     larger_size: int = 0  # than this size of its own,
@@ -47,34 +46,29 @@ def _slowest(series: Series, size: int) -> list[float]:
     ]
 
 
-def _larger_is_faster(series: Series, traits: dict[str, str]) -> Iterator[Oddity]:
+def _larger_is_faster(series: Series) -> Iterator[Oddity]:
     sizes = [size for size in sorted(series.rows) if size > 0]
     for small, large in zip(sizes, sizes[1:]):
         if factor := _clear_factor(_times(series, small), _times(series, large)):
-            yield Oddity(traits, small, factor, large)
+            yield Oddity(series, small, factor, large)
 
 
-def _against_parts(
-    whole: Series, parts: Sequence[Series], traits: dict[str, str]
-) -> Iterator[Oddity]:
+def _against_parts(whole: Series, *parts: Series) -> Iterator[Oddity]:
     for size in sorted(whole.rows):
         together = [sum(times) for times in zip(*(_slowest(one, size) for one in parts))]
         if factor := _clear_factor(_times(whole, size), together):
-            yield Oddity(traits, size, factor, parts=[one.case["benchmark"] for one in parts])
+            yield Oddity(whole, size, factor, parts=[one.case["benchmark"] for one in parts])
 
 
 def oddities(series: Sequence[Series]) -> Iterator[Oddity]:
     """A forced algorithm is not the library's choice, so it may well be odd."""
     own = [one for one in series if one.setup.get(ALGORITHM, "default") in ("default", "tuned")]
-    names = ["benchmark", *(name for name in varying_traits(own) if name in _TELLING)]
-    traits = {one: {name: one.traits[name] for name in names if name in one.traits} for one in own}
     alike: dict[object, dict[str, Series]] = defaultdict(dict)
     for one in own:
         place = (item for item in one.case.items() if item[0] not in _OF_THE_OPERATION)
         key = (*place, *one.setup.items(), *machine_of(one.run).items())
         alike[key].setdefault(one.case["benchmark"], one)
-        yield from _larger_is_faster(one, traits[one])
+        yield from _larger_is_faster(one)
     for programs, members in itertools.product(alike.values(), _WHOLES_AND_PARTS):
         if programs.keys() >= {*members}:
-            whole, *parts = (programs[name] for name in members)
-            yield from _against_parts(whole, parts, traits[whole])
+            yield from _against_parts(*(programs[name] for name in members))

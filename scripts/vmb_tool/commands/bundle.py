@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import tempfile
 from argparse import Namespace
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from .. import errors
 from ..errors import VmbError, note
-from ..launch.launcher import Launcher, choose_launcher
+from ..launch.launcher import Launcher, choose_launcher, command_words
 from ..launch.trials import SOURCE_FILE, Trials
 from ..model.findings import Entry, SavedCheck, load_findings
 from ..option_types import Adder
@@ -43,10 +42,7 @@ def _choose(check: SavedCheck, wanted: str, folder: Path) -> Entry:
 
 
 def _compiler(text: str) -> list[str]:
-    try:
-        words = shlex.split(text)
-    except ValueError as error:
-        raise VmbError(f"--cc {text!r}: {error}") from error
+    words = command_words("--cc", text)
     if not words or not shutil.which(words[0]):
         raise VmbError(f"the compiler {text!r} was not found; load your MPI module, or give --cc")
     return [os.path.abspath(words[0]) if "/" in words[0] else words[0], *words[1:]]

@@ -5,47 +5,34 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from ..analysis.findings.grouping import Conclusion
 from ..analysis.findings.triage import Triage, screen
 from ..errors import VmbError, note
 from ..launch.catalogue import Described, describe_jobs
 from ..launch.launcher import choose_launcher
-from ..launch.options import (
-    add_launch_options,
-    add_variable_option,
-    programs_of,
-    show_commands,
-    start,
-)
+from ..launch.options import add_launch_options, add_variable_option, programs_of, start
 from ..launch.out_folder import files_named_in, protect
 from ..model.expectations import fact_names, read_expectations
 from ..model.findings import SavedCheck
-from ..model.folder import CONFIRMATION_PREFIX, FINDINGS_FILE, UNFINISHED, ledger_of
+from ..model.folder import CONFIRMATION_PREFIX, File
 from ..model.jobs import SMALL, numbered
 from ..model.outcomes import Outcome, completeness, has_work_left
 from ..model.programs import left_out, select
 from ..model.records import library_name
 from ..model.secrets import words_without_secrets
+from ..model.stops import UNFINISHED, ledger_of
 from ..option_types import Adder, seed
 from ..plans.algorithms import Offer, find_offer
 from ..plans.combinations import Legality, bases_of, choose_seed, draw_rounds
 from ..plans.covering import cover
 from ..plans.matrix import matrix_jobs, programs_by_memory
 from ..plans.screening import screening_jobs
-from ..render.check import (
-    findings_text,
-    screening_text,
-    stopped_cases,
-    suggestions_text,
-    verdict_text,
-    write_junit,
-)
+from ..render.check import check_text, save_check, verdict_text, write_junit
 from ..render.findings import entry_of
 
 SUMMARY = "look for wrong results, crashes and hangs in MPI"
-_SUGGESTIONS_FILE = "expect.txt"
 
 
 def add_options(add: Adder) -> None:
@@ -94,7 +81,7 @@ class _Check:
         rows = accept(row for bases in self.bases for row in cover(bases, accept))
         pairwise = numbered(list(rows.values()), len(jobs) + 1)
         if self.arguments.dry_run:
-            return show_commands([*jobs, *pairwise], self.launcher)
+            return self.launcher.show([*jobs, *pairwise])
         triage = self._start(replace(described, accepted=[*described.accepted, *pairwise]))
         outcomes = [*triage.run(described.accepted), *triage.run(pairwise)]
         return self._conclude(triage, outcomes, described)
@@ -108,7 +95,7 @@ class _Check:
         note(f"soaking with --seed {chosen}")
         rounds = (legal.values() for legal in draw_rounds(bases, self.legality, chosen))
         if self.arguments.dry_run:
-            return show_commands(next(rounds, ()), self.launcher)
+            return self.launcher.show(next(rounds, ()))
         triage = self._start(described, seed=chosen)
         status = self._conclude(triage, triage.soak(rounds, self.arguments.soak), described)
         print(f"The same commands are drawn again with --seed {chosen}")
@@ -120,7 +107,7 @@ class _Check:
             raise VmbError("the library has no algorithm for these programs on these rank counts")
         described = describe_jobs(numbered(jobs))
         if self.arguments.dry_run:
-            return show_commands(jobs, self.launcher)
+            return self.launcher.show(jobs)
         triage = self._start(described)
         # So that a launch that does not start is its algorithm's doing.
         for job in described.accepted[:1]:
@@ -135,7 +122,7 @@ class _Check:
         inputs = files_named_in([*self.launcher.template, *arguments.program_options])
         protect([("--junit", arguments.junit)], [*inputs, *expect], [arguments.out])
         launches = start(arguments, self.launcher, described, seed=seed)
-        launches.store.out.reserve([FINDINGS_FILE, _SUGGESTIONS_FILE], inputs=expect)
+        launches.store.out.reserve([File.FINDINGS, File.SUGGESTIONS], inputs=expect)
         if arguments.junit:  # or a check that is killed would leave the pass of an earlier one
             write_junit(arguments.junit, library_name(""), [], [], [UNFINISHED])
         return Triage(launches, self.legality, thorough=bool(arguments.soak))
@@ -154,18 +141,11 @@ class _Check:
         launches.progress.clear()
         for line in () if arguments.soak else conclusion.unused():  # a soak meets them by chance
             note(f"{line.place}: this known failure did not occur")
-        summary = screening_text(offer, outcomes) if offer else ()
-        print(
-            f"vmb check: {conclusion.library}",
-            *summary,
-            *findings_text(entries, outcomes),
-            sep="\n",
-        )
+        print(f"vmb check: {conclusion.library}", *check_text(entries, outcomes, offer), sep="\n")
 
-        gaps = left_out(self.installed, arguments.names, (one.job.program for one in outcomes))
-        verdict = completeness(
-            outcomes, arguments.memory, [*(offer.doubts if offer else ()), *gaps]
-        )
+        gaps = list(offer.doubts if offer else ())
+        gaps += left_out(self.installed, arguments.names, (one.job.program for one in outcomes))
+        verdict = completeness(outcomes, arguments.memory, gaps)
         ledger = ledger_of(outcomes, verdict.reasons)
         if unaccepted := conclusion.unaccepted():
             gap = f"{unaccepted} case(s) were given up, and --expect does not list them"
@@ -173,8 +153,7 @@ class _Check:
         verdict = replace(verdict, fails=any(finding.fails for finding in findings))
         out, launcher = launches.store.out, words_without_secrets(self.launcher.template)
         setup = launches.library or "", launcher, described.variables, verdict.reasons
-        out.write_json(FINDINGS_FILE, asdict(SavedCheck(entries, stopped_cases(outcomes), *setup)))
-        out.write_text(_SUGGESTIONS_FILE, suggestions_text(outcomes, launches.library or "*"))
+        save_check(out, SavedCheck(entries, [], *setup), outcomes)
         if arguments.junit:
             clean = conclusion.clean_programs()
             write_junit(arguments.junit, conclusion.library, entries, clean, verdict.reasons)
@@ -188,10 +167,6 @@ def run(arguments: Namespace) -> int:
     _refuse_conflicts(arguments)
     arguments.ranks = arguments.ranks or [2, 3, 4, *[6] * arguments.algorithms]
     check = _Check(arguments)
-    return (
-        check.soak()
-        if arguments.soak
-        else check.algorithms()
-        if arguments.algorithms
-        else check.matrix()
-    )
+    if arguments.algorithms:
+        return check.algorithms()
+    return check.soak() if arguments.soak else check.matrix()

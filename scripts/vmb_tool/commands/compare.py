@@ -16,7 +16,7 @@ from ..launch.launcher import choose_launcher
 from ..launch.options import start
 from ..launch.out_folder import files_named_in, protect
 from ..model.findings import load_findings
-from ..model.loading import load_results, merged
+from ..model.loading import load_results
 from ..model.outcomes import Verdict
 from ..model.programs import left_out, select
 from ..model.series import label
@@ -60,14 +60,13 @@ def _sides(arguments: Namespace) -> list[Side]:
     if len(arguments.sets) != 2 and not arguments.by:
         raise VmbError("give two result sets, or any number with a trait, as in --by memory")
     paths = [Path(name) for name in arguments.sets]
-    sets = [load_results(path) for path in paths]
+    sets = [load_results(*paths)] if arguments.by else list(map(load_results, paths))
     outputs = ("--csv", arguments.csv), ("--html", arguments.html)
     protect(outputs, [*paths, *(file for one in sets for file in one.files)], paths)
     if not arguments.by:
         return [Side(str(path), one) for path, one in zip(paths, sets)]
-    together = merged(sets)
-    arguments.by = trait_named(arguments.by, together.runs)
-    sides = split(together, arguments.by)
+    arguments.by = trait_named(arguments.by, sets[0].runs)
+    sides = split(sets[0], arguments.by)
     if len(sides) < 2:
         raise VmbError(f"--by {arguments.by}: these results do not differ in '{arguments.by}'")
     return sides
@@ -156,5 +155,5 @@ def run(arguments: Namespace) -> int:
     if arguments.html:
         text = comparison_page(digests, sentences, shows_checks)
         arguments.html.write_text(text, encoding="utf-8", errors="replace")
-    incomplete = [one.b for one in comparisons if one.is_incomplete]
+    incomplete = [one.b.name for one in comparisons if one.is_incomplete]
     return Verdict(fails=any(one.is_worse for one in comparisons), gaps=incomplete).status

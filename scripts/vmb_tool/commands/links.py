@@ -11,18 +11,12 @@ from ..analysis.links.tally import Tally, examine, tally_records
 from ..errors import VmbError
 from ..launch.catalogue import Described, describe_jobs
 from ..launch.launcher import Launcher, choose_launcher
-from ..launch.options import (
-    add_launch_options,
-    out_folder,
-    programs_of,
-    refuse_reserved,
-    show_commands,
-    start,
-)
-from ..model.folder import HOSTS_FILE, LINKS_FILE, Ledger
+from ..launch.options import add_launch_options, out_folder, programs_of, refuse_reserved, start
+from ..model.folder import File
 from ..model.jobs import Job, memory_options
 from ..model.loading import load_results
 from ..model.programs import select
+from ..model.stops import Ledger
 from ..option_types import Adder, some_of
 from ..render.links import tally_files, tally_text
 
@@ -55,7 +49,7 @@ def _judge_records(arguments: Namespace) -> Tally:
     if not any(run.links for run in results.runs):
         raise VmbError(f"{arguments.records} has no records of osu_all_pairs")
     tally, folder = tally_records(results, 1 + arguments.threshold / 100), out_folder(arguments)
-    for path in (folder / HOSTS_FILE, folder / LINKS_FILE):
+    for path in (folder / File.HOSTS, folder / File.LINKS):
         if path.exists():
             raise VmbError(f"{path} exists, and would be replaced; choose a new --out")
     folder.mkdir(parents=True, exist_ok=True)
@@ -83,7 +77,7 @@ def _survey(
     pairing = ["--by", arguments.by, *["--serial"] * arguments.serial]
     pairing += ["--sample", str(arguments.sample)] if arguments.sample else []
     launches = start(arguments, launcher, described, pairing=pairing, threshold=arguments.threshold)
-    launches.store.out.reserve([HOSTS_FILE, LINKS_FILE])
+    launches.store.out.reserve([File.HOSTS, File.LINKS])
     first = described.accepted[0].narrowed_to(described.accepted[0].cases[0])
     launches.witness = replace(first, arguments=(*first.arguments, "--links", "0:1"))
     launches.store.stays_on_hosts = True
@@ -108,7 +102,7 @@ def run(arguments: Namespace) -> int:
         jobs = (described := describe_jobs(list(ways.values()))).require_all()
         if arguments.dry_run:
             paired = (replace(j, arguments=(*j.arguments, "--by", arguments.by)) for j in jobs)
-            return show_commands(paired, launcher)
+            return launcher.show(paired)
         tally = _survey(arguments, launcher, ways, described)
     print(*tally_text(tally, arguments.out), sep="\n")
     return tally.verdict.status

@@ -1,24 +1,22 @@
 """`vmb report`: a result set as a page, as pictures or as a table."""
 
-from __future__ import annotations
-
 import re
 from argparse import Namespace
+from dataclasses import replace
 
 from .. import errors
 from ..analysis.links.survey import Survey
-from ..analysis.oddities import oddities
 from ..errors import VmbError, note
 from ..launch.out_folder import protect
 from ..model.findings import Entry, SavedCheck, load_findings
-from ..model.folder import LINKS_FILE, TUNING_FILE, read_conclusion
-from ..model.loading import ResultSet, load_results
+from ..model.folder import File, read_conclusion
+from ..model.loading import load_results
 from ..model.series import arrange
 from ..option_types import Adder
 from ..render.csv_file import result_rows, write_csv
 from ..render.links import draw_heat_maps
 from ..render.plots import Plot, draw_plots, draw_tuning
-from ..render.report_page import findings_in_records, oddity_text, report_page
+from ..render.report_page import findings_in_records, oddity_lines, report_page
 
 SUMMARY = "write a result set as a page, plots or CSV"
 
@@ -30,12 +28,6 @@ def add_options(add: Adder) -> None:
     add("--csv FILE", "write every row")
 
 
-def _gaps(results: ResultSet, check: SavedCheck | None) -> list[str]:
-    """A check knows more of its own than its folder tells other readers."""
-    own = check.gaps if check else []
-    return [*results.gaps, *(gap for gap in own if not any(gap in told for told in results.gaps))]
-
-
 def run(arguments: Namespace) -> int:
     if not (arguments.html or arguments.png or arguments.csv):
         raise VmbError("say what to write: --html FILE, --png DIR or --csv FILE")
@@ -44,7 +36,7 @@ def run(arguments: Namespace) -> int:
     protect((("--csv", arguments.csv), ("--html", arguments.html)), inputs, folders)
     series = arrange(results.runs)
     check = load_findings(arguments.results)
-    tuning = read_conclusion(arguments.results, TUNING_FILE)
+    tuning = read_conclusion(arguments.results, File.TUNING)
     plots: list[Plot] = []
     # A check runs two or three iterations, so its timings would mislead on a page.
     if arguments.png or (arguments.html and not check):
@@ -69,16 +61,19 @@ def run(arguments: Namespace) -> int:
             path.write_bytes(image)
     if arguments.csv:
         write_csv(arguments.csv, result_rows(series))
-    odd = [] if check else [oddity_text(one) for one in oddities(series)]
+    odd = [] if check else list(oddity_lines(series))
     for line in odd:
         print(f"Odd: {line}")
-    gaps = _gaps(results, check)
+    check = check or SavedCheck(findings_in_records(results), [])
+    # A check knows more of its own gaps than its folder tells other readers.
+    gaps = [*results.gaps, *(gap for gap in check.gaps if gap not in "\n".join(results.gaps))]
     for gap in gaps:
         note(f"INCOMPLETE: {gap}")
     if arguments.html:
-        check = check or SavedCheck(findings_in_records(results), [])
-        named = (read_conclusion(arguments.results, LINKS_FILE) or {"named": []})["named"]
+        named = (read_conclusion(arguments.results, File.LINKS) or {"named": []})["named"]
         findings = [*(Entry("Bad nodes and links", line) for line in named), *check.findings]
-        page = report_page(results, series, findings, check.stopped, plots, odd, gaps)
+        page = report_page(
+            results, series, replace(check, findings=findings, gaps=gaps), plots, odd
+        )
         arguments.html.write_text(page, encoding="utf-8", errors="replace")
     return errors.OK

@@ -10,11 +10,11 @@ from .. import errors
 from ..errors import VmbError, note
 from ..launch.catalogue import describe_jobs
 from ..launch.launcher import choose_launcher
-from ..launch.options import add_launch_options, programs_of, show_commands, start
-from ..model.folder import ledger_of, stops_among
+from ..launch.options import add_launch_options, programs_of, start
 from ..model.jobs import numbered
 from ..model.outcomes import Kind, Outcome, completeness, has_work_left
 from ..model.programs import left_out, select
+from ..model.stops import ledger_of, stops_among
 from ..option_types import Adder
 from ..plans.sweep import in_rounds, sweep_jobs
 from ..render.findings import reason_text
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
     if not (jobs := numbered(in_rounds(described.accepted, arguments.repeat))):
         raise VmbError("this build can run none of these launches", errors.UNSUPPORTED)
     if arguments.dry_run:
-        return show_commands(jobs, launcher)
+        return launcher.show(jobs)
     launches = start(arguments, launcher, replace(described, accepted=jobs))
     outcomes: list[Outcome] = []
     for job in jobs:

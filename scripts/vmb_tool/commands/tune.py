@@ -12,11 +12,12 @@ from ..analysis.tuning.tuner import Tuner
 from ..errors import VmbError, note
 from ..launch.catalogue import describe_jobs
 from ..launch.launcher import choose_launcher
-from ..launch.options import add_launch_options, programs_of, show_commands, start
+from ..launch.options import add_launch_options, programs_of, start
 from ..launch.out_folder import OutFolder
-from ..model.folder import TUNING_FILE, Ledger
+from ..model.folder import File
 from ..model.outcomes import Verdict
 from ..model.programs import Program, left_out, select
+from ..model.stops import Ledger
 from ..option_types import Adder
 from ..plans.algorithms import collective_programs, find_offer
 from ..plans.screening import tuning_jobs
@@ -75,11 +76,11 @@ def run(arguments: Namespace) -> int:
     if arguments.dry_run:
         for contest in contests:
             print(f"# {' '.join(one.name for one in contest.candidates)}")
-            show_commands([contest.timing], launcher)
+            launcher.show([contest.timing])
         return errors.OK
     launches = start(arguments, launcher, replace(described, accepted=jobs))
     out = launches.store.out
-    out.reserve([TUNING_FILE, f"{TUNED}{form.suffix}"])
+    out.reserve([File.TUNING, f"{TUNED}{form.suffix}"])
     (out.path / "candidates").mkdir(exist_ok=True)
     _write_script(out, {})
 
@@ -96,7 +97,7 @@ def run(arguments: Namespace) -> int:
         with out.writing(f"{TUNED}{form.suffix}") as untried:
             untried.unlink(missing_ok=True)
     launches.progress.clear()
-    out.write_json(TUNING_FILE, tuning_record(offer.library, contests, variables))
+    out.write_json(File.TUNING, tuning_record(offer.library, contests, variables))
     exports = _write_script(out, variables)
     gaps = [f"--budget allowed {rounds} round(s)"] * (rounds < FEWEST_ROUNDS)
     out.conclude(Ledger(whole=not gaps, gaps=gaps), has_work_left=bool(gaps))

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from .. import errors
 from ..model.jobs import Case, Job
@@ -132,8 +133,8 @@ class Account:
             kind, code = _KIND_OF_VERDICT.get(result["validation"]), result.get("code") or ""
             if not kind:
                 kind, code = (Kind.NOT_RUN, UNCHECKED) if is_checked else (Kind.PASSED, "")
-            outcome = self._outcome(step, case, kind, code, result.get("reason") or "")
-            outcomes.append(replace(outcome, result=result))
+            why = {"code": code, "reason": result.get("reason") or ""}
+            outcomes.append(self._outcome(step, case, kind, result=result, **why))
         return outcomes
 
     def ending(self, step: int) -> Outcome:
@@ -142,10 +143,10 @@ class Account:
         kind, code, reason = self._cause(step)
         if done >= len(cases) and kind is not Kind.HANG and not self.lacks_records(step):
             kind = Kind.CRASH  # heap damage often shows only in MPI_Finalize
-        return replace(
-            self._outcome(step, cases[min(done, len(cases) - 1)], kind, code, reason),
-            calls=tuple(abort["call"] for abort in self.aborts if abort.get("call")),
-            is_stall=self.state["short"] and kind is Kind.HANG,
+        case, is_stall = cases[min(done, len(cases) - 1)], self.state["short"] and kind is Kind.HANG
+        calls = tuple(abort["call"] for abort in self.aborts if abort.get("call"))
+        return self._outcome(
+            step, case, kind, code=code, reason=reason, calls=calls, is_stall=is_stall
         )
 
     @cached_property
@@ -164,11 +165,10 @@ class Account:
         others = () if ending.kind in FAILURES else rest[1:]
         return [*recorded, ending, *(replace(ending, case=case) for case in others)]
 
-    def _outcome(self, step: int, case: Case, kind: Kind, code: str, reason: str) -> Outcome:
-        one = self.steps[step]
-        outcome = Outcome(one.job, case, kind, None, code, reason, skipped=one.skip)
+    def _outcome(self, step: int, case: Case, kind: Kind, **more: Any) -> Outcome:
+        one, run = self.steps[step], self.runs[step]
         earlier = [other.job for other in self.steps[:step]] if kind in FAILURES else ()
-        return replace(outcome, earlier=earlier, run=self.runs[step])
+        return Outcome(one.job, case, kind, earlier=earlier, skipped=one.skip, run=run, **more)
 
     def _cause(self, step: int) -> tuple[Kind, str, str]:
         """With a code and a reason."""
@@ -185,11 +185,7 @@ class Account:
         if end and job.combination and end.get("status") == errors.USAGE:
             return Kind.UNSUPPORTED, MISFIT, end["message"]
         if end and end.get("status"):
-            return (
-                _KIND_OF_STATUS.get(end["status"], Kind.NOT_RUN),
-                end["code"] or "",
-                end["message"],
-            )
+            return _KIND_OF_STATUS.get(end["status"], Kind.NOT_RUN), end["code"], end["message"]
         # MPI_Init uses collectives too, and an algorithm is forced only once a launch has worked.
         if self.steps_begun or job.algorithm:
             return Kind.CRASH, "", self._quote

@@ -197,11 +197,8 @@ def describe_jobs(jobs: Sequence[Job]) -> Described:
     return described
 
 
-def legal_jobs(jobs: Sequence[Job]) -> list[Job]:
-    """Those that the programs accept, where a refusal is no error."""
-    accepted = {
-        job: _as_described(job, answer)
-        for job, answer in _answers(jobs)
-        if answer["status"] == errors.OK
+def legal_jobs(jobs: Sequence[Job]) -> dict[Job, Job]:
+    """Each that its program accepts, with its cases. A refusal is no error."""
+    return {
+        job: _as_described(job, one) for job, one in _answers(jobs) if one["status"] == errors.OK
     }
-    return [accepted[job] for job in jobs if job in accepted]

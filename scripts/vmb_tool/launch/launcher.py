@@ -6,9 +6,10 @@ import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from .. import errors
 from ..errors import VmbError
 from ..model.jobs import Job
 
@@ -22,6 +23,11 @@ class Launcher:
 
     def of(self, job: Job, skip: int = 0) -> list[str]:
         return self.command(job.ranks, [*job.environment(), *job.words(skip)])
+
+    def show(self, jobs: Iterable[Job]) -> int:
+        """For --dry-run."""
+        print("\n".join(shlex.join(self.of(job)) for job in jobs))
+        return errors.OK
 
     def require_installed(self) -> None:
         if not shutil.which(self.template[0]):
@@ -39,13 +45,17 @@ def _is_open_mpi(mpiexec: str) -> bool:
     return b"open-mpi.org" in answer.stdout + answer.stderr
 
 
+def command_words(option: str, text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise VmbError(f"{option} {text!r}: {error}") from error
+
+
 def choose_launcher(text: str | None, *, oversubscribe: bool = False) -> Launcher:
     """The user's launcher as it is, or a default that may put several ranks on a core."""
     if text is not None:
-        try:
-            words = shlex.split(text)
-        except ValueError as error:
-            raise VmbError(f"--launcher {text!r}: {error}") from error
+        words = command_words("--launcher", text)
         if not any("{ranks}" in word for word in words):
             raise VmbError(f"--launcher {text!r} has no {{ranks}}, as in 'srun -n {{ranks}}'")
         return Launcher(tuple(words))

@@ -5,12 +5,10 @@ import itertools
 import shlex
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from .. import errors
 from ..errors import VmbError
-from ..model.jobs import Job
 from ..model.programs import Program
 from ..model.secrets import words_without_secrets
 from ..option_types import Adder, some_of
@@ -54,11 +52,6 @@ def refuse_reserved(options: Sequence[str]) -> None:
 
 def programs_of(arguments: Namespace) -> list[Program]:
     return find_programs([arguments.programs] if arguments.programs else arguments.roots)
-
-
-def show_commands(jobs: Iterable[Job], launcher: Launcher) -> int:
-    print("\n".join(shlex.join(launcher.of(job)) for job in jobs))
-    return errors.OK
 
 
 def out_folder(arguments: Namespace) -> Path:

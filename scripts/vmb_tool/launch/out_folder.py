@@ -14,21 +14,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from ..errors import VmbError, note
-from ..model.folder import (
-    LOCK_FILE,
-    PLAN_FILE,
-    STATE_FILE,
-    STOPS_FILE,
-    UNCOUNTED_RECORDS,
-    UNFINISHED,
-    Ledger,
-    Stop,
-    count_lines,
-    is_bookkeeping,
-    load_ledger,
-    read_plan,
-)
+from ..model.folder import UNCOUNTED_RECORDS, File, is_bookkeeping, read_plan
 from ..model.records import Record, read_json, write_json
+from ..model.stops import UNFINISHED, Ledger, Stop, count_lines, load_ledger
 from .launch_state import ended_on_a_stop
 
 _NEW_OUT = "choose a new --out"
@@ -55,7 +43,7 @@ def _require_same_plan(folder: Path, saved: Record, plan: Record) -> None:
         if changed := sorted(name for name in {*before, *now} if before.get(name) != now.get(name)):
             other = f"another value of {', '.join(changed)}"
     raise VmbError(
-        f"{folder} holds results of {other} (see {PLAN_FILE} there); "
+        f"{folder} holds results of {other} (see {File.PLAN} there); "
         f"repeat that command to resume, or {_NEW_OUT}"
     )
 
@@ -69,7 +57,7 @@ class OutFolder:
         self.path = folder.absolute()
         self.name = folder
         self.path.mkdir(parents=True, exist_ok=True)
-        if not read_plan(self.path) and {one.name for one in self.path.iterdir()} - {LOCK_FILE}:
+        if not read_plan(self.path) and {one.name for one in self.path.iterdir()} - {File.LOCK}:
             raise VmbError(f"{folder} is not empty; give --out a new or empty folder")
         self.lock = self._take_lock()
         saved = read_plan(self.path)
@@ -81,12 +69,12 @@ class OutFolder:
             _require_same_plan(folder, saved, json.loads(json.dumps(plan)))
             note(f"resuming in {folder}: finished launches are not run again")
         else:
-            write_json(self.path / PLAN_FILE, plan)
-        ledger = self.path / STOPS_FILE
+            write_json(self.path / File.PLAN, plan)
+        ledger = self.path / File.STOPS
         self.save_progress(load_ledger(ledger).stops if ledger.is_file() else [])
 
     def _take_lock(self) -> int:
-        lock = os.open(self.path / LOCK_FILE, os.O_RDWR | os.O_CREAT, 0o666)
+        lock = os.open(self.path / File.LOCK, os.O_RDWR | os.O_CREAT, 0o666)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -97,12 +85,12 @@ class OutFolder:
         return lock
 
     def _read_state(self, soak_seconds: float) -> Record:
-        path = self.path / STATE_FILE
+        path = self.path / File.STATE
         state = read_json(path) if path.is_file() else None
         if not isinstance(state, dict) or not isinstance(state.get("written"), dict):
             raise VmbError(
                 f"{self.name} does not say whether its work is finished, for it lacks a valid "
-                f"{STATE_FILE}; {_NEW_OUT}"
+                f"{File.STATE}; {_NEW_OUT}"
             )
         if state.get("finished") and soak_seconds <= state.get("seconds", math.inf):
             raise VmbError(
@@ -112,7 +100,7 @@ class OutFolder:
         return state
 
     def _save_state(self, **ending: object) -> None:
-        write_json(self.path / STATE_FILE, {"finished": False, **ending, "written": self._written})
+        write_json(self.path / File.STATE, {"finished": False, **ending, "written": self._written})
 
     def record_files(self) -> list[Path]:
         paths = (*self.path.glob("*.jsonl"), *self.path.glob(f"*/*.{UNCOUNTED_RECORDS}"))
@@ -160,14 +148,14 @@ class OutFolder:
             write_json(path, value)
 
     def save_progress(self, stops: list[Stop]) -> None:
-        self.write_json(STOPS_FILE, asdict(Ledger(stops, False, [UNFINISHED])))
+        self.write_json(File.STOPS, asdict(Ledger(stops, False, [UNFINISHED])))
 
     def conclude(self, ledger: Ledger, *, has_work_left: bool = False, seconds: float = 0) -> None:
         """The command's last word. `seconds` is how long a soak has lasted."""
         if not has_work_left and (has_work_left := ended_on_a_stop(self.path)):
             note("a launch got SIGTERM; if a scheduler sent it, the same --out runs its case again")
         lines = {path.name: count_lines(path) for path in sorted(self.path.glob("*.jsonl"))}
-        self.write_json(STOPS_FILE, asdict(replace(ledger, lines=lines)))
+        self.write_json(File.STOPS, asdict(replace(ledger, lines=lines)))
         self._save_state(finished=not has_work_left, **({"seconds": seconds} if seconds else {}))
 
 

@@ -75,14 +75,12 @@ class Trials:
 
     def _execute(self, command: Sequence[str], folder: Path, seconds: int | None) -> Ending:
         log = folder / "log"
+        known = {name: text for name, text in self.variables.items() if WITHHELD not in text}
         with log.open("wb") as output:
             process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env={
-                    **os.environ,
-                    **{k: v for k, v in self.variables.items() if WITHHELD not in v},
-                },
+                env={**os.environ, **known},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
@@ -100,7 +98,7 @@ class Trials:
         """In a new folder, since a program that crashes or hangs leaves its files behind."""
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         (folder / SOURCE_FILE).write_text(source.text, encoding="utf-8")
-        (folder / "tracer.c").write_text(template("tracer.c").replace("SECONDS", str(self.timeout)))
+        (folder / "tracer.c").write_text(template("tracer.c.in", seconds=self.timeout))
         more = ("tracer.c", "-rdynamic") if is_traced else ()
         compiled = self._execute(self._compile_command(*more), folder, None)
         if compiled.status != errors.OK:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..errors import VmbError
 from .causes import Cause
-from .folder import FINDINGS_FILE, read_conclusion
+from .folder import File, read_conclusion
 from .jobs import Job
 from .migrations import complete_entry
 from .outcomes import FAILURES, Kind, Outcome
@@ -77,12 +77,10 @@ class SavedCheck:
 
 def load_findings(folder: Path) -> SavedCheck | None:
     """None unless `vmb check` has finished in it."""
-    if (saved := read_conclusion(folder, FINDINGS_FILE)) is None:
+    if (saved := read_conclusion(folder, File.FINDINGS)) is None:
         return None
     try:
         findings = [Entry(**complete_entry(one)) for one in saved["findings"]]
         return SavedCheck(**{**saved, "findings": findings})
     except (KeyError, TypeError) as error:
-        raise VmbError(
-            f"{folder / FINDINGS_FILE} was not written by this version of vmb check"
-        ) from error
+        raise VmbError(f"{folder / File.FINDINGS} is not a list of findings") from error

@@ -9,20 +9,11 @@ from pathlib import Path
 
 from .. import errors
 from ..errors import VmbError, note
-from .folder import (
-    CONFIRMATION_PREFIX,
-    PLAN_FILE,
-    STOPS_FILE,
-    Ledger,
-    count_lines,
-    is_bookkeeping,
-    load_ledger,
-    read_plan,
-    stop_by_records,
-)
+from .folder import CONFIRMATION_PREFIX, File, is_bookkeeping, read_plan
 from .migrations import has_conclusion
 from .omb_text import parse_omb_text
 from .records import Run, holds_records, parse_csv_records, parse_records, read_text
+from .stops import Ledger, count_lines, load_ledger, stop_by_records
 
 _NUMBERED = re.compile(r"\d{4,}-osu_.*\.\d+\.jsonl$")  # may come from a shared launch
 _CUT_SHORT = (errors.USAGE, errors.RUNTIME, errors.UNSUPPORTED)  # statuses of an `end` record
@@ -111,18 +102,18 @@ def _is_launched(path: Path, ledgers: Collection[Path]) -> bool:
     return path.parent in ledgers and bool(has_launch)
 
 
-def _read_folder(folder: Path) -> ResultSet:
+def _read_folder(folder: Path, found: ResultSet) -> None:
     paths = sorted(path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
     if not paths:
         raise VmbError(f"{folder} is an empty folder")
-    claimed = {path.parent for path in paths if path.name == PLAN_FILE and read_plan(path.parent)}
-    ledgers = {path.parent: path for path in paths if path.name == STOPS_FILE}
-    found, unread = ResultSet(), []
+    claimed = {path.parent for path in paths if path.name == File.PLAN and read_plan(path.parent)}
+    ledgers = {path.parent: path for path in paths if path.name == File.STOPS}
+    unread = []
     for path in ledgers.values():
         _read_ledger(path, found)
     for path in paths:
         owner = next((parent for parent in path.parents if parent in claimed), None)
-        if path.name == STOPS_FILE or (owner and is_bookkeeping(path, owner)):
+        if path.name == File.STOPS or (owner and is_bookkeeping(path, owner)):
             continue  # such as the tables of a launch, which has the same rows as records
         if owner and path.name.startswith(CONFIRMATION_PREFIX) and path.suffix == ".jsonl":
             found.confirmations.append(path)
@@ -134,26 +125,16 @@ def _read_folder(folder: Path) -> ResultSet:
             unread.append(str(path.relative_to(folder)))
     if unread:
         note(f"{folder}: left out, as neither records nor tables: {', '.join(unread)}")
+
+
+def load_results(*paths: Path) -> ResultSet:
+    found = ResultSet()
+    for path in paths:
+        runs, stops = len(found.runs), len(found.stops)
+        (_read_folder if path.is_dir() else _read_file)(path, found)
+        if not found.stops[stops:] and not any(r.results or r.links for r in found.runs[runs:]):
+            raise VmbError(
+                f"{path} holds no results: expected records in JSON Lines or CSV, "
+                "or tables under a title such as '# OSU MPI Latency Test'"
+            )
     return found
-
-
-def load_results(path: Path) -> ResultSet:
-    if path.is_dir():
-        found = _read_folder(path)
-    else:
-        _read_file(path, found := ResultSet())
-    if not found.stops and not any(run.results or run.links for run in found.runs):
-        raise VmbError(
-            f"{path} holds no results: expected records in JSON Lines or CSV, "
-            "or tables under a title such as '# OSU MPI Latency Test'"
-        )
-    return found
-
-
-def merged(sets: Sequence[ResultSet]) -> ResultSet:
-    return ResultSet(
-        [stop for one in sets for stop in one.stops],
-        all(one.whole for one in sets),
-        [gap for one in sets for gap in one.gaps],
-        runs=[run for one in sets for run in one.runs],
-    )

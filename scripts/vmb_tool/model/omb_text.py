@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import VmbError
-from .folder import Stop, stop_in
 from .records import Record, Run
+from .stops import Stop, stop_in
 
 _TITLE = re.compile(r"# OSU (?:(?:MPI\S* )?One[- ]Sided )?MPI(.*?) Test")
 _ROW = re.compile(r"(\d+) (\d+[.,]\d+)")  # a library's warning may follow with no space

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from .folder import STOP_KINDS
 from .records import Record, Run
 from .setup import case_traits, machine_of, options_of, setup_of
+from .stops import STOP_KINDS
 
 ALGORITHM = "VMB_ALGORITHM"  # a variable that only labels the launches of `vmb tune`
 FAILING = ("failed", *STOP_KINDS)

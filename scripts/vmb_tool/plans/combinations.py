@@ -42,7 +42,8 @@ class Legality:
     def accepted(self, combinations: Iterable[Combination]) -> dict[Combination, Job]:
         """In their order, and with their cases."""
         asked = {self.job_of(one): one for one in combinations}
-        return {asked[job]: job for job in legal_jobs(list(asked))}
+        legal = legal_jobs(list(asked))
+        return {one: legal[job] for job, one in asked.items() if job in legal}
 
 
 def bases_of(programs: Iterable[Program], ranks: Iterable[int], memory: str) -> list[Combination]:

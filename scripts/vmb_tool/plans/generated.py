@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from string import Template
 
 from ..launch.trials import Source
 from ..model.records import Record
@@ -95,15 +94,14 @@ def _call(case: Record) -> dict[str, str] | None:
     if program in _ROOT_AND_RECEIVER:
         root, receiver = _ROOT_AND_RECEIVER[program]
         call = "MPI_" + program.removeprefix("osu_").capitalize()
-        body = Template(template("op_reduction.c.in")).substitute(
-            names, call=call, root=root, receiver=receiver
-        )
+        body = template("op_reduction.c.in", **names, call=call, root=root, receiver=receiver)
         return {"call": call, "body": body.rstrip(), "where": ""}
     if program not in _ONE_SIDED_CALLS or case.get("window") not in _WINDOWS:
         return None
     call, arguments = _ONE_SIDED_CALLS[program]
-    body = Template(template("op_one_sided.c.in")).substitute(
-        names,
+    body = template(
+        "op_one_sided.c.in",
+        **names,
         call=call,
         arguments=arguments.format(case["datatype"]),
         open="\n".join(f"    {line}" for line in _WINDOWS[case["window"]]).format(case["size"]),
@@ -122,8 +120,9 @@ def generate(case: Record) -> Source | None:
     if case.get("memory") != "host" or has_more or not (call := _call(case)):
         return None
     values, form, shown = _numbers(c_type, op)
-    text = Template(template("op.c.in")).substitute(
-        call,
+    text = template(
+        "op.c.in",
+        **call,
         op=op,
         datatype=datatype,
         size=size,

@@ -1,17 +1,22 @@
 """What a check prints and writes: its text, JUnit XML, and suggestions for --expect."""
 
+from __future__ import annotations
+
 import itertools
 import re
 import shlex
 import xml.etree.ElementTree as ET
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from ..analysis.findings.grouping import group
 from ..analysis.findings.triage import FELL_BACK, REFUSED
+from ..launch.out_folder import OutFolder
 from ..model.expectations import facts_of
-from ..model.findings import Entry, Finding
+from ..model.findings import Entry, Finding, SavedCheck
+from ..model.folder import File
 from ..model.outcomes import FAILURES, Kind, Outcome, Verdict
 from ..plans.algorithms import Offer
 from .findings import entry_text, subject_text
@@ -19,7 +24,10 @@ from .findings import entry_text, subject_text
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def findings_text(entries: Sequence[Entry], outcomes: Sequence[Outcome]) -> Iterator[str]:
+def check_text(
+    entries: Sequence[Entry], outcomes: Sequence[Outcome], offer: Offer | None
+) -> Iterator[str]:
+    yield from _screening_text(offer, outcomes) if offer else ()
     for heading, members in itertools.groupby(entries, lambda entry: entry.heading):
         yield f"\n{heading}\n{'=' * len(heading)}"
         yield "\n\n".join(map(entry_text, members))
@@ -36,7 +44,7 @@ def verdict_text(verdict: Verdict, findings: Sequence[Finding]) -> str:
     return "PASSED, apart from known failures." if has_known else "PASSED."
 
 
-def screening_text(offer: Offer, outcomes: Sequence[Outcome]) -> Iterator[str]:
+def _screening_text(offer: Offer, outcomes: Sequence[Outcome]) -> Iterator[str]:
     """A line for each algorithm that did not simply pass, with its cases."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for one in outcomes:
@@ -56,7 +64,7 @@ def _listed(values: Iterable[str]) -> str:
     return ",".join(dict.fromkeys(re.sub(r"[,\n\[]", "?", value) for value in values))
 
 
-def suggestions_text(outcomes: Sequence[Outcome], library: str) -> str:
+def _suggestions_text(outcomes: Sequence[Outcome], library: str) -> str:
     """A file for --expect that accepts these cases, at any size and rank count."""
     groups = [members for (kind, _), members in group(outcomes).items() if kind in FAILURES]
     given_up = defaultdict(list)
@@ -74,13 +82,14 @@ def suggestions_text(outcomes: Sequence[Outcome], library: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def stopped_cases(outcomes: Sequence[Outcome]) -> list[list[str]]:
-    """For the grid of types and ops on the check's page."""
-    return [
+def save_check(out: OutFolder, check: SavedCheck, outcomes: Sequence[Outcome]) -> None:
+    stopped = [
         [o.job.program.name, o.job.memory, o.case.datatype or "", o.case.user_op or o.case.op or ""]
         for o in outcomes
         if o.kind in FAILURES and not o.result and not o.is_bystander
     ]
+    out.write_json(File.FINDINGS, asdict(replace(check, stopped=stopped)))
+    out.write_text(File.SUGGESTIONS, _suggestions_text(outcomes, check.library or "*"))
 
 
 def write_junit(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..analysis.comparison.tables import Comparison, Table
 from ..model.records import Run
 from ..model.setup import options_of, tuning
+from .findings import some
 
 _PLAIN = {
     "mpi_standard": "MPI standard",
@@ -13,12 +14,6 @@ _PLAIN = {
     "ranks": "ranks",
     "text_file": "log",
 }
-_MOST_NAMED = 8
-
-
-def _some(words: Sequence[str], separator: str) -> str:
-    rest = len(words) - _MOST_NAMED
-    return separator.join(words[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def _facts(run: Run) -> Iterator[tuple[str, str]]:
@@ -26,10 +21,10 @@ def _facts(run: Run) -> Iterator[tuple[str, str]]:
     yield "library", run.library if said.get("mpi_library") else ""
     yield from ((title, str(said.get(name) or "")) for name, title in _PLAIN.items())
     hosts = Counter(run.per_rank("hosts"))
-    yield "hosts", _some([f"{host} ({ranks} ranks)" for host, ranks in hosts.items()], ", ")
-    yield "CPUs of each rank", _some(run.per_rank("binding"), " | ")
+    yield "hosts", some([f"{host} ({ranks} ranks)" for host, ranks in hosts.items()], 8)
+    yield "CPUs of each rank", some(run.per_rank("binding"), 8, " | ")
     devices = dict.fromkeys(name for name in run.per_rank("devices") if name != "host")
-    yield "devices", _some([*devices], ", ")
+    yield "devices", some([*devices], 8)
     yield from tuning(said.get("environment") or {}).items()
 
 
@@ -56,10 +51,7 @@ def _differing_options(tables: Sequence[Table]) -> dict[str, tuple[list[str], li
 
 
 def differences(comparison: Comparison) -> dict[str, tuple[list[str], list[str]]]:
-    first, second = (
-        circumstances(comparison.base.results.runs),
-        circumstances(comparison.other.results.runs),
-    )
+    first, second = (circumstances(side.results.runs) for side in (comparison.a, comparison.b))
     both = {name: (first.get(name, []), second.get(name, [])) for name in first | second}
     differing = {name: pair for name, pair in both.items() if pair[0] != pair[1] and name != "log"}
     return differing | _differing_options(comparison.tables)

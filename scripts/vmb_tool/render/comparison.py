@@ -20,8 +20,8 @@ from ..analysis.comparison.rows import (
 )
 from ..analysis.comparison.tables import Comparison, Table
 from ..model.findings import Entry
-from ..model.folder import STOP_KINDS
 from ..model.series import label
+from ..model.stops import STOP_KINDS
 from .row_tables import failures
 
 _HEADINGS = {
@@ -104,12 +104,9 @@ class Digest:
             parts += ["Its results were not checked."]
         if self.has_timings:
             slower, faster = comparison.verdicts[REGRESSION], comparison.verdicts[IMPROVEMENT]
-            doubt = f"; for {self._undecided} it takes more launches to tell" * (
-                self._undecided > 0
-            )
-            parts += [
-                f"Of {len(comparison.rows)} row(s), {slower} are slower and {faster} faster{doubt}."
-            ]
+            speed = f"Of {len(comparison.rows)} row(s), {slower} are slower and {faster} faster"
+            doubt = f"; for {self._undecided} it takes more launches to tell"
+            parts += [f"{speed}{doubt if self._undecided else ''}."]
         return " ".join([*parts, *["The comparison is incomplete."] * comparison.is_incomplete])
 
 

@@ -3,12 +3,13 @@
 import re
 import shlex
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 
 from ..analysis.findings.triage import REFUSED
 from ..model.causes import CLASS_OF_OP, SEVERAL_GROUPS, Cause, Origin
 from ..model.findings import Entry, Evidence, Finding, Repeats
+from ..model.jobs import Job
 from ..model.outcomes import AVOIDED, EARLY_ENDS, GIVEN_UP, MISFIT, UNCHECKED, Kind, Outcome
 from ..model.secrets import variables_without_secrets, with_variables
 from .markup import tag
@@ -88,10 +89,13 @@ def reason_text(outcome: Outcome) -> str:
     return outcome.reason or _CODES.get(outcome.code, "skipped by the program")
 
 
+def some(words: Sequence[str], most: int, separator: str = ", ") -> str:
+    rest = len(words) - most
+    return separator.join(words) if rest < 2 else f"{separator.join(words[:most])} and {rest} more"
+
+
 def _listed(values: Iterable[object]) -> str:
-    words = list(dict.fromkeys(str(value) for value in values if value is not None))
-    rest = len(words) - _LONGEST_LIST
-    return ", ".join(words) if rest < 2 else f"{', '.join(words[:_LONGEST_LIST])} and {rest} more"
+    return some([str(one) for one in dict.fromkeys(values) if one is not None], _LONGEST_LIST)
 
 
 def example_text(outcome: Outcome) -> str:
@@ -112,61 +116,57 @@ def _call(outcome: Outcome) -> object:
     return mismatch.get("call") or (in_mpi[0] if in_mpi else None)
 
 
-def _entry_of_failure(finding: Finding, evidence: Evidence, variables: Mapping[str, str]) -> Entry:
-    subject, members, shown = subject_text(finding.cause), finding.outcomes, evidence.outcome
-    example = example_text(evidence.victim or shown)
-    details = {
-        "id": "-".join(re.findall(r"[a-z0-9]+", f"{finding.kind.value} {subject}".lower())),
-        "seen in" if shown.is_bystander else "programs": _listed(
-            o.job.program.name for o in members
-        ),
+def _extent(members: Sequence[Outcome], evidence: Evidence) -> dict[str, str]:
+    victim = evidence.victim
+    place = f"after it, in {victim.job.program.name}: " if victim else ""
+    return {
         "calls": _listed(map(_call, members)),
         "ops": _listed(one.case.user_op or one.case.op for one in members),
         "types": _listed(one.case.datatype for one in members),
         "sizes": _listed(sorted(one.case.size for one in members if one.case.fields)),
         "ranks": _listed(sorted(one.job.ranks for one in members)),
         "windows": _listed(one.case.fields.get("window") for one in members),
-        "example": f"after it, in {evidence.victim.job.program.name}: {example}"
-        if evidence.victim
-        else example,
+        "example": place + example_text(victim or evidence.outcome),
         "confirmed": _REPEATS[evidence.repeats],
     }
-    others = (
-        job for name, job in sorted(evidence.others.items()) if name != shown.job.program.name
-    )
-    commands = [shlex.join(["-n", str(j.ranks), j.program.name, *j.arguments]) for j in others]
-    return Entry(
-        HEADINGS[finding.kind],
-        subject,
-        {name: text for name, text in details.items() if text},
-        with_variables(shlex.join(evidence.command), variables),
-        cases=[one.fields for one in (shown, *members)],
-        others=commands[:_LONGEST_LIST],
-        variables=variables_without_secrets(dict(shown.job.variables)),
-    )
 
 
-def _entry_of_skip(finding: Finding) -> Entry:
-    first = finding.outcomes[0]
-    details = {"programs": _listed(one.job.program.name for one in finding.outcomes)}
-    details |= {"example": first.reason} if first.code == MISFIT else {}
-    subject = _CODES.get(first.code) or re.sub(r"\d{3,}", "...", reason_text(first))
-    return Entry(HEADINGS[finding.kind], subject, details)
+def _short_command(job: Job) -> str:
+    return shlex.join(["-n", str(job.ranks), job.program.name, *job.arguments])
 
 
 def entry_of(finding: Finding, variables: Mapping[str, str]) -> Entry:
     """`variables` are those that every launch of the check had."""
-    evidence, kind, count = finding.evidence, finding.kind, len(finding.outcomes)
-    entry = _entry_of_failure(finding, evidence, variables) if evidence else _entry_of_skip(finding)
+    kind, members, first = finding.kind, finding.outcomes, finding.outcomes[0]
+    role = "seen in" if first.is_bystander else "programs"
+    details = {role: _listed(one.job.program.name for one in members)}
+    if evidence := finding.evidence:
+        subject = subject_text(finding.cause)
+        name = "-".join(re.findall(r"[a-z0-9]+", f"{kind.value} {subject}".lower()))
+        details = {"id": name, **details, **_extent(members, evidence)}
+    else:
+        subject = _CODES.get(first.code) or re.sub(r"\d{3,}", "...", reason_text(first))
+        details["example"] = first.reason if first.code == MISFIT else ""
     named = f"{kind.value}, " if finding.is_known or kind in (*EARLY_ENDS, Kind.WARNING) else ""
-    return replace(
-        entry,
-        heading=_KNOWN if finding.is_known else entry.heading,
-        title=f"{entry.title} ({named}{count} case{'s' * (count > 1)})",
+    entry = Entry(
+        _KNOWN if finding.is_known else HEADINGS[kind],
+        f"{subject} ({named}{len(members)} case{'s' * (len(members) > 1)})",
+        {name: text for name, text in details.items() if text},
         fails=finding.fails,
         kind=kind.value,
-        subject=entry.title,
+        subject=subject,
         cause={name: value for name, value in asdict(finding.cause).items() if value},
+    )
+    if not evidence:
+        return entry
+    shown = evidence.outcome.job
+    others = [job for name, job in sorted(evidence.others.items()) if name != shown.program.name]
+    return replace(
+        entry,
+        command=with_variables(shlex.join(evidence.command), variables),
+        cases=[one.fields for one in (evidence.outcome, *members)],
+        others=[_short_command(job) for job in others[:_LONGEST_LIST]],
+        variables=variables_without_secrets(dict(shown.variables)),
     )
 
 

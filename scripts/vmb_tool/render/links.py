@@ -8,7 +8,7 @@ from statistics import median
 from ..analysis.links.diagnosis import WRONG, Culprit, diagnose
 from ..analysis.links.survey import BANDWIDTH, LATENCY, LINK_THRESHOLD, Survey, slowdown
 from ..analysis.links.tally import Tally
-from ..model.folder import HOSTS_FILE, LINKS_FILE
+from ..model.folder import File
 from .plots import Plot, as_png, literal, new_axes
 
 _MOST_LINES = 20
@@ -39,8 +39,8 @@ def tally_files(tally: Tally) -> dict[str, str]:
     """The text of each, by its name."""
     verdict = {"named": list(_named(tally)), "hosts": tally.hosts, "incomplete": tally.verdict.gaps}
     return {
-        HOSTS_FILE: ",".join(tally.hosts) + "\n" * bool(tally.hosts),
-        LINKS_FILE: json.dumps(verdict, indent=1) + "\n",
+        File.HOSTS: ",".join(tally.hosts) + "\n" * bool(tally.hosts),
+        File.LINKS: json.dumps(verdict, indent=1) + "\n",
     }
 
 
@@ -62,12 +62,12 @@ def tally_text(tally: Tally, folder: Path) -> Iterator[str]:
     yield from (f"By {way}: {_headline(one, tally.factor)}" for way, one in tally.firsts.items())
     yield from (f"  {line}" for line in lines[:_MOST_LINES])
     if len(lines) > _MOST_LINES:
-        yield f"  ... and {len(lines) - _MOST_LINES} more, in {folder / LINKS_FILE}"
+        yield f"  ... and {len(lines) - _MOST_LINES} more, in {folder / File.LINKS}"
     if tally.cleared:
         yield f"{tally.cleared} suspect(s) were not slow on their own."
     yield from (f"INCOMPLETE: {gap}." for gap in tally.verdict.gaps)
     if tally.hosts:
-        yield f"FAILED. The hosts are in {folder / HOSTS_FILE}"
+        yield f"FAILED. The hosts are in {folder / File.HOSTS}"
     elif lines:
         yield "FAILED. No host is to blame."
     elif not tally.verdict.gaps:

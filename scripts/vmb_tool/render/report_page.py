@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..analysis.comparison.rows import SLOWDOWN_THRESHOLD, Judge
 from ..analysis.comparison.sides import split
 from ..analysis.comparison.tables import compare_sides
-from ..analysis.oddities import Oddity
-from ..model.findings import Entry
+from ..analysis.oddities import oddities
+from ..model.findings import Entry, SavedCheck
 from ..model.loading import ResultSet
 from ..model.outcomes import Kind
 from ..model.records import Record, Run
 from ..model.secrets import with_variables
-from ..model.series import Series, label, worst_verdict
+from ..model.series import ALGORITHM, Series, label, varying_traits, worst_verdict
 from ..model.setup import tuning
 from .circumstances import circumstances
 from .findings import HEADINGS, entry_html
@@ -23,6 +23,7 @@ from .markup import lines_cell, page, section, table, tag
 from .plots import Plot, plots_as_html, size_text
 from .row_tables import side_by_side
 
+_TELLING = ("ranks", "memory", "datatype", ALGORITHM)  # the traits that name an odd series
 _CELLS = {"passed": "ok", "failed": "FAIL", "warning": "warn", "skipped": "skip"}
 
 
@@ -56,10 +57,12 @@ def findings_in_records(results: ResultSet) -> list[Entry]:
     return list({(finding.title, finding.command): finding for finding in found}.values())
 
 
-def oddity_text(one: Oddity) -> str:
-    other = " plus ".join(one.parts) or size_text(one.larger_size)
-    slower = f"takes at least {one.factor:.2f} times as long as {other}"
-    return f"{label(one.traits, one.traits)}: size {size_text(one.size)} {slower}"
+def oddity_lines(series: Sequence[Series]) -> Iterator[str]:
+    names = ["benchmark", *(name for name in varying_traits(series) if name in _TELLING)]
+    for one in oddities(series):
+        other = " plus ".join(one.parts) or size_text(one.larger_size)
+        slower = f"takes at least {one.factor:.2f} times as long as {other}"
+        yield f"{label(one.series.traits, names)}: size {size_text(one.size)} {slower}"
 
 
 def _host_against_gpu(results: ResultSet) -> list[str]:
@@ -125,23 +128,20 @@ def _headline(results: ResultSet) -> str:
 def report_page(
     results: ResultSet,
     series: Sequence[Series],
-    findings: Sequence[Entry],
-    stopped: Sequence[Sequence[str]],
+    check: SavedCheck,
     plots: Sequence[Plot],
-    oddities: Sequence[str],
-    gaps: Sequence[str],
+    odd: Sequence[str],
 ) -> str:
-    """`stopped` has program, memory, type and op of cases that left no record."""
     runs = results.runs
     title = "VMB report: " + ", ".join(dict.fromkeys(run.library for run in runs))
     parts = [
-        *(tag("p", f"INCOMPLETE: {gap}.", "verdict warning") for gap in gaps),
+        *(tag("p", f"INCOMPLETE: {gap}.", "verdict warning") for gap in check.gaps),
         tag("p", _headline(results)),
-        section("Findings", _findings(findings)),
-        section("What a sound library would not do", [tag("p", line) for line in oddities]),
+        section("Findings", _findings(check.findings)),
+        section("What a sound library would not do", [tag("p", line) for line in odd]),
         section("Latency and bandwidth", plots_as_html(plots)),
         section("Host against GPU", _host_against_gpu(results)),
-        section("Validation by type and op", _grids(series, stopped)),
+        section("Validation by type and op", _grids(series, check.stopped)),
         section("How it was run", _description(runs)),
     ]
     return page(title, parts)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..analysis.comparison.rows import NOW_FAILS, REGRESSION, Row
+from ..analysis.comparison.sides import Side
 from ..analysis.comparison.tables import Comparison, Table, Unpaired
 from ..model.series import FAILING
 from .markup import table, tag
@@ -85,7 +86,7 @@ def failures(rows: Sequence[Row]) -> tuple[int, int]:
 
 
 def _case(comparison: Comparison, one: Table, is_open: bool, shows_checks: bool) -> str:
-    sides = (comparison.a, comparison.b) if shows_checks else ("A", "B")
+    sides = (comparison.a.name, comparison.b.name) if shows_checks else ("A", "B")
     quantity = "Bandwidth (MB/s)" if one.a.is_bandwidth else "Latency (µs)"
     last, columns = ("Checking (ms)", sides) if shows_checks else ("", ("Interval", "Launches"))
     groups = [f'<th colspan="2">{name}</th>' for name in ("Validation", quantity, last)]
@@ -99,7 +100,7 @@ def _case(comparison: Comparison, one: Table, is_open: bool, shows_checks: bool)
     return f"<details{' open' if is_open else ''}>{summary}{body}</details>"
 
 
-def _unpaired(side: str, rows: Sequence[Unpaired]) -> list[str]:
+def _unpaired(side: Side, rows: Sequence[Unpaired]) -> list[str]:
     sizes = defaultdict(list)
     for row in rows:
         sizes[row.title].append(f"{row.size} (fails)" if row.fails else str(row.size))

@@ -7,14 +7,15 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).absolute().parents[3] / "scripts"))
 
+from fault_listing import load_listed_faults
 from vmb_tool.model.expectations import facts_from
-from vmb_tool.model.known_faults import faults_folder, load_faults
+from vmb_tool.model.known_faults import faults_folder
 from vmb_tool.model.records import Record, Run, parse_records, read_text
 
 
 def _may_fail(run: Run, result: Record) -> bool:
     facts = facts_from(result, run.library, "wrong")
-    seen = (one for fault in load_faults(faults_folder()) for one in fault.occurrences)
+    seen = (one for fault in load_listed_faults(faults_folder()) for one in fault.occurrences)
     here = (one for one in seen if one.applies(run.library, run.description["environment"]))
     return any(line.matches(facts) for one in here for line in one.may_fail)
 

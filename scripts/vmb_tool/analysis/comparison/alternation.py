@@ -10,11 +10,11 @@ from ... import errors
 from ...errors import VmbError, note
 from ...launch.catalogue import describe_jobs
 from ...launch.launches import Launches
-from ...model.folder import Ledger, ledger_of, stops_among
 from ...model.jobs import Job
 from ...model.loading import ResultSet
 from ...model.outcomes import Outcome, completeness, has_work_left
 from ...model.series import FAILING
+from ...model.stops import Ledger, ledger_of, stops_among
 from .rows import UNDECIDED, PairedJudge
 from .sides import Side
 from .tables import Comparison, compare_sides
@@ -29,18 +29,15 @@ class Contender:
         self.jobs = {(job.program.name, job.ranks): job for job in jobs}
         self.gaps = list(gaps)
         self.outcomes: list[Outcome] = []
-        self._narrowed: dict[tuple[_Command, tuple[int, ...]], Job] = {}
 
     def _job(self, command: _Command, sizes: tuple[int, ...]) -> Job:
         job = self.jobs[command]
         has_counts = any(word.startswith("--co") for word in job.arguments)
         if not sizes or has_counts or {case.size for case in job.cases} <= {*sizes}:
             return job
-        if (command, sizes) not in self._narrowed:
-            words = ",".join(map(str, sizes)) if len(sizes) > 1 else f"{sizes[0]}:{sizes[0]}"
-            fewer = describe_jobs([replace(job, arguments=(*job.arguments, "-m", words))]).accepted
-            self._narrowed[command, sizes] = fewer[0] if fewer else job
-        return self._narrowed[command, sizes]
+        words = ",".join(map(str, sizes)) if len(sizes) > 1 else f"{sizes[0]}:{sizes[0]}"
+        fewer = describe_jobs([replace(job, arguments=(*job.arguments, "-m", words))]).accepted
+        return fewer[0] if fewer else job
 
     def launch(self, number: int, command: _Command, sizes: tuple[int, ...]) -> None:
         job = replace(self._job(command, sizes), name=f"{number:04}-{command[0]}")
@@ -103,7 +100,7 @@ def alternate(
                 contender.launch(number, command, sizes)
         rounds += 1
         comparison = compare_sides(a.side, b.side, None, judge)
-        for side in (comparison.base, comparison.other) if rounds == 1 else ():
+        for side in (comparison.a, comparison.b) if rounds == 1 else ():
             _warn_of_unbound_ranks(side)
         waiting = _still_open(comparison)
         a.launches.progress.show(f"round {rounds}: {sum(map(len, waiting.values()))} size(s) open")

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 from ...model.causes import PAIR_TYPES
 from ...model.findings import Entry
-from ...model.folder import STOP_KINDS
 from ...model.outcomes import Kind
 from ...model.series import FAILING, Series
 from ...model.setup import as_traits
+from ...model.stops import STOP_KINDS
 from .rows import NOW_FAILS, Row
 from .tables import Comparison, Table, Unpaired
 

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import median
 
-from ...model.folder import STOP_KINDS
 from ...model.series import FAILING, Series
+from ...model.stops import STOP_KINDS
 from ..intervals import ratio_interval
 
-REGRESSION, NOW_FAILS = "REGRESSION", "NOW FAILS"
-CANNOT_TELL, WITHIN_NOISE = "cannot tell", "within noise"
-IMPROVEMENT, NOT_COMPARABLE, NOT_RUN = "improvement", "not comparable", "not run"
-UNDECIDED = (CANNOT_TELL, WITHIN_NOISE)
+REGRESSION, NOW_FAILS, IMPROVEMENT = "REGRESSION", "NOW FAILS", "improvement"
+NOT_COMPARABLE, NOT_RUN = "not comparable", "not run"
+UNDECIDED = CANNOT_TELL, WITHIN_NOISE = "cannot tell", "within noise"
 SLOWDOWN_THRESHOLD = 5  # percent
 _CHANCES = (0.6, 0.7, 0.8, 0.9, 0.99)
 

@@ -15,11 +15,14 @@ _BASELINES = ("host", "off", "barrier")
 _Value = tuple[str, ...]  # of a trait; for memory, of all three
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Side:
     name: str
     results: ResultSet
     traits: dict[str, str] = field(default_factory=dict)  # that its series no longer state
+
+    def __str__(self) -> str:
+        return self.name
 
     @cached_property
     def series(self) -> list[Series]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...model.folder import Stop
 from ...model.series import FAILING, Series, label
 from ...model.setup import case_traits
+from ...model.stops import Stop
 from .pairing import Pair, agree, differ_in_checking, pair_series, same_value
 from .rows import NOT_COMPARABLE, NOT_RUN, NOW_FAILS, REGRESSION, Judge, Row, compare_size
 from .sides import Side
@@ -42,21 +42,13 @@ class Unpaired:
 
 @dataclass(frozen=True)
 class Comparison:
-    base: Side
-    other: Side
+    a: Side
+    b: Side
     tables: list[Table]
     only_in_a: list[Unpaired]
     only_in_b: list[Unpaired]
     new_stops: list[Stop]  # of B, where no row shows them
     lost: list[Unpaired]  # of those only in A: what B was asked for, or may have been
-
-    @property
-    def a(self) -> str:
-        return self.base.name
-
-    @property
-    def b(self) -> str:
-        return self.other.name
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -82,7 +74,7 @@ class Comparison:
     @property
     def gaps(self) -> list[str]:
         """What either side is known to lack."""
-        return [*self.base.results.gaps, *self.other.results.gaps]
+        return [*self.a.results.gaps, *self.b.results.gaps]
 
     @property
     def is_incomplete(self) -> bool:

@@ -44,19 +44,16 @@ class Repeater:
         """
         outcomes: Iterable[Outcome]
         if behind is None:
-            job, skip = (
-                (failure.job.narrowed_to(case), 0) if case else (failure.job, failure.skipped)
-            )
+            job = failure.job.narrowed_to(case) if case else failure.job
+            skip = 0 if case else failure.skipped
             # The same command gets the same name, so the store runs it only once.
             key = digest([*self.launches.launcher.of(job, skip), str((attempt, job.slowness))])
             job = replace(job, name=f"{CONFIRMATION_PREFIX}{job.program.name}-{key}")
             outcomes = self.launches.alone(job, skip, failure)
         else:
-            while (
-                launch := next(self.launches.shared([*behind, failure.job], is_short))
-            ).interrupted:
-                pass
-            outcomes = launch.finished[-1]
+            jobs = itertools.repeat((*behind, failure.job))  # again, where vmb was stopped in it
+            launches = (next(self.launches.shared(list(each), is_short)) for each in jobs)
+            outcomes = next(one for one in launches if not one.interrupted).finished[-1]
         for one in outcomes:
             if _is_like(one, failure):
                 return one

@@ -12,11 +12,11 @@ from ...model.programs import Role
 from ...plans.combinations import Legality
 
 _TURNS_OF_A_RACE = 8
-# The first of these variants that fails in that way.
-FirstFailing = Callable[[Sequence[Combination], Kind], "Outcome | None"]
-
 _MOST_RANKS_TRIED_IN_TURN = 8
 _COUNTS_IN_A_LAUNCH = 8
+
+# The first of these variants that fails in that way.
+FirstFailing = Callable[[Sequence[Combination], Kind], "Outcome | None"]
 
 
 class Probes:

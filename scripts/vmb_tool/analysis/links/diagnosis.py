@@ -16,7 +16,7 @@ _NEARLY_ALL = 0.9
 _RETESTS = 3
 _LINKS_OF_A_SUSPECT = 4
 _CONTROLS = 5  # within nodes, and between them
-MOST_SUSPECTS = 100  # the worst; more of them are a matter of the network, not of its parts
+_MOST_SUSPECTS = 100  # the worst; more of them are a matter of the network, not of its parts
 
 Measure = Callable[[Sequence[Link], int], Survey]  # the number is the attempt's
 
@@ -163,11 +163,15 @@ def _is_slow_again(
     return bool(ratios) and median(ratios) > limit(metric, factor)
 
 
+def untried(suspects: Sequence[Culprit]) -> int:
+    return max(0, sum(one.symptom != WRONG for one in suspects) - _MOST_SUSPECTS)
+
+
 def confirmed(
     survey: Survey, suspects: Sequence[Culprit], measure: Measure, factor: float
 ) -> list[Culprit]:
     """Those that are slow in every retest: a pair can be slow once through others' traffic."""
-    slow = [one for one in suspects if one.symptom != WRONG][:MOST_SUSPECTS]
+    slow = [one for one in suspects if one.symptom != WRONG][:_MOST_SUSPECTS]
     controls = _controls(survey, suspects) if slow else []
     for attempt in range(_RETESTS):
         if not slow:

@@ -7,20 +7,13 @@ from dataclasses import dataclass, field, replace
 from ... import errors
 from ...errors import VmbError
 from ...launch.launches import Launches
-from ...model.folder import CONFIRMATION_PREFIX, UNEXPLAINED
+from ...model.folder import CONFIRMATION_PREFIX
 from ...model.jobs import Job
 from ...model.loading import ResultSet
 from ...model.outcomes import Kind, Verdict
 from ...model.records import parse_records, read_text
-from .diagnosis import (
-    MOST_SUSPECTS,
-    WRONG,
-    Culprit,
-    confirmed,
-    corrupting,
-    diagnose,
-    with_roles_joined,
-)
+from ...model.stops import UNEXPLAINED
+from .diagnosis import Culprit, confirmed, corrupting, diagnose, untried, with_roles_joined
 from .survey import Link, Survey
 
 _MOST_NAMED = 20
@@ -106,9 +99,8 @@ def examine(
 
     suspects = diagnose(survey, tally.factor)
     named = confirmed(survey, suspects, measure, tally.factor)
-    untried = max(0, sum(one.symptom != WRONG for one in suspects) - MOST_SUSPECTS)
-    tally.untried += untried
-    tally.cleared += len(suspects) - len(named) - untried
+    tally.untried += untried(suspects)
+    tally.cleared += len(suspects) - len(named) - untried(suspects)
     tally.add(way, survey, [*named, *_further_corruption(others, survey.wrong_links())])
 
 
