@@ -47,10 +47,12 @@ class SettingsTest(RealProgramTest):
     def test_expect_takes_the_settings_of_the_real_programs(self):
         self.write("known", "wrap=true\nwindow-size=3")
         words = ("osu_get_bw", "--ranks", "2", "--expect", "known")
-        text = self.launch("check", *words, fault="corrupt-fetched,call=MPI_Get", status=1).stdout
-        new, _, known = text.partition("Known failures")
-        self.assertRegex(known, r"example: .*[\s\S]*window-size=3")
-        self.assertIn("--in-flight 3", new)  # which takes the place of -W
+        self.launch("check", *words, fault="corrupt-fetched,call=MPI_Get", status=1)
+        windows = {True: set(), False: set()}
+        for one in load_findings(self.folder / "out").findings:
+            if one.kind == "wrong":  # the first case is the shrunk example
+                windows[one.fails] |= {case.get("window-size") for case in one.cases[1:]}
+        self.assertEqual(windows, {False: {"3"}, True: {None}})  # --in-flight replaces -W
 
 
 class KeptTest(unittest.TestCase):
