@@ -1,6 +1,7 @@
 """The pairwise part of `vmb check`."""
 
 import os
+from dataclasses import replace
 from itertools import combinations, product
 from unittest import mock
 
@@ -51,10 +52,29 @@ class CoveringTest(CombiningTest):
         with mock.patch.dict(os.environ, FAKE_RULES="[]"):
             programs = find_programs([self.folder / "tree"])
             bases = [Combination(program, n, "host") for program in programs for n in (2, 3, 4)]
-            rows = cover(bases, Legality().accepted)
+            rows = cover(bases, Legality())
         self.assertTrue(all(map(is_legal, rows)))
         self.assertEqual(every_legal_pair(bases).difference(*map(pairs_in, rows)), set())
         self.assertLess(len(rows), 100)  # the product has millions
+
+    def test_a_row_that_would_skip_every_case_is_replaced_and_moves_no_other(self):
+        def is_idle(row):
+            return {("counts", "17"), ("ddt", "struct:7")} <= {*row.choices}
+
+        class Skipping(Legality):
+            def valid(self, rows):
+                valid = super().valid(rows).items()
+                return {row: replace(job, cases=()) if is_idle(row) else job for row, job in valid}
+
+        with mock.patch.dict(os.environ, FAKE_RULES="[]"):
+            programs = find_programs([self.folder / "tree"])
+            bases = [Combination(program, n, "host") for program in programs for n in (2, 4)]
+            before, after = cover(bases, Legality()), cover(bases, Skipping())
+        kept = [row for row in before if not is_idle(row)]
+        self.assertLess(len(kept), len(before))
+        self.assertEqual(after[: len(kept)], kept)
+        lost = every_legal_pair(bases).difference(*map(pairs_in, after))
+        self.assertEqual(lost, {(("counts", "17"), ("ddt", "struct:7"))})
 
     def test_the_commands_are_the_same_in_every_process(self):
         first, second = (self.check([], "--dry-run", status=0, PYTHONHASHSEED=n) for n in "12")

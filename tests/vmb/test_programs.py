@@ -43,7 +43,7 @@ class ProgramsTest(RealProgramTest):
     def test_the_combinations_have_every_value_and_the_cases_of_known_kinds_of_fault(self):
         programs = combining_programs()
         self.assertGreater(len(programs), 50)
-        rows = cover(bases_of(programs, [2, 4], "host"), Legality().accepted)
+        rows = cover(bases_of(programs, [2, 4], "host"), Legality())
         used = {choice for row in rows for choice in row.choices}
         dimensions = [one for program in programs for one in program.dimensions.values()]
         self.assertEqual({(one.option, v) for one in dimensions for v in one.values} - used, set())

@@ -77,8 +77,8 @@ class _Check:
     def matrix(self) -> int:
         if not (jobs := matrix_jobs(self.programs, self.arguments)):
             raise VmbError("these programs have nothing to check on these rank counts")
-        described, accept = describe_jobs(numbered(jobs)), self.legality.accepted
-        rows = accept(row for bases in self.bases for row in cover(bases, accept))
+        described, legality = describe_jobs(numbered(jobs)), self.legality
+        rows = legality.accepted(row for bases in self.bases for row in cover(bases, legality))
         pairwise = numbered(list(rows.values()), len(jobs) + 1)
         if self.arguments.dry_run:
             return self.launcher.show([*jobs, *pairwise])

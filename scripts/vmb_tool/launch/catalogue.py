@@ -171,11 +171,15 @@ def _as_described(job: Job, answer: Record) -> Job:
     return replace(job, cases=cases, session=answer["session"], threads=answer["threads"])
 
 
+def _skips_all(answer: Record) -> bool:
+    """Such a command is refused with the code of a skip."""
+    return answer["status"] == USAGE and answer["code"] not in ("usage", "ranks")
+
+
 def _refusal(job: Job, answer: Record) -> list[Outcome]:
     status, code = answer["status"], answer["code"]
     refusal = Outcome(job, Case(), Kind.UNSUPPORTED, code=code, reason=answer["message"])
-    # A command that would skip every case is refused with the code of that skip.
-    if status != errors.RUNTIME and code not in ("usage", "ranks"):
+    if status == errors.UNSUPPORTED or _skips_all(answer):
         return [refusal]
     # A command that only lacks ranks, as a ring on two does, must not stop all the others.
     ample = _ask_program(job, job.program.most_ranks or _AMPLE_RANKS) if code == "ranks" else answer
@@ -197,8 +201,10 @@ def describe_jobs(jobs: Sequence[Job]) -> Described:
     return described
 
 
-def legal_jobs(jobs: Sequence[Job]) -> dict[Job, Job]:
-    """Each that its program accepts, with its cases. A refusal is no error."""
+def valid_jobs(jobs: Sequence[Job]) -> dict[Job, Job]:
+    """Each whose options fit together, with its cases: none, if it would skip them all."""
     return {
-        job: _as_described(job, one) for job, one in _answers(jobs) if one["status"] == errors.OK
+        job: _as_described(job, one) if one["status"] == errors.OK else job
+        for job, one in _answers(jobs)
+        if one["status"] == errors.OK or _skips_all(one)
     }

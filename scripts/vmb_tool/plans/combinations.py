@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..launch.catalogue import legal_jobs
+from ..launch.catalogue import valid_jobs
 from ..model.causes import Cause
 from ..model.folder import read_plan
 from ..model.jobs import Combination, Job, folder_options, memory_options
@@ -39,11 +39,14 @@ class Legality:
         job = Job(one.program, one.ranks, tuple(words), one.memory, topic, self.slowness)
         return replace(job, combination=one)
 
-    def accepted(self, combinations: Iterable[Combination]) -> dict[Combination, Job]:
+    def valid(self, combinations: Iterable[Combination]) -> dict[Combination, Job]:
         """In their order, and with their cases."""
         asked = {self.job_of(one): one for one in combinations}
-        legal = legal_jobs(list(asked))
-        return {one: legal[job] for job, one in asked.items() if job in legal}
+        valid = valid_jobs(list(asked))
+        return {one: valid[job] for job, one in asked.items() if job in valid}
+
+    def accepted(self, combinations: Iterable[Combination]) -> dict[Combination, Job]:
+        return {one: job for one, job in self.valid(combinations).items() if job.cases}
 
 
 def bases_of(programs: Iterable[Program], ranks: Iterable[int], memory: str) -> list[Combination]:

@@ -15,32 +15,25 @@ from typing import Optional
 
 from ..model.jobs import Combination
 from ..model.programs import Dimension, Program
+from .combinations import Legality
 
 _Level = tuple[str, Optional[str]]  # a factor and its value; None for an option that is left out
 _Pair = tuple[str, _Level, _Level]  # within a family
-Accept = Callable[[Iterable[Combination]], Collection[Combination]]
+_Accept = Callable[[Iterable[Combination]], Collection[Combination]]
 
 _FORMS = frozenset({"nonblocking", "persistent", "bidirectional", "pairs"})
 
 
-# One more option can lead a library round a fault, so these products also run with no others. Each
-# is for the programs of an operation and form, by default all blocking ones, on their most or
-# fewest ranks.
+# One more option can lead a library round a fault, so these products also run with no others, in
+# each blocking program that has their options, on its most or its fewest ranks.
 _CROSSINGS = (
     # Each rank picks a collective's algorithm by itself, from its own count and datatype.
-    ("", "", max, "type=int counts=100,3000 ddt=cont ddt-on=mixed"),
+    (max, "type=int counts=100,3000 ddt=cont ddt-on=mixed"),
     # A request must also stand for the unpacking, which each kind of window does in its own way.
     # The vector has whole 16-byte units, since odd windows have faults of their own.
-    ("", "", min, "type=int requests= ddt=vect:8:4 win-options=allocate,create,dynamic"),
+    (min, "type=int requests= ddt=vect:8:4 win-options=allocate,create,dynamic"),
     # Each type has a conversion of its own.
-    ("", "", min, "representation=external32 type=short,int,long,float,double"),
-    # With nothing to move, libraries take short cuts.
-    ("get", "", min, "counts=0 win-options=dynamic"),
-    ("get", "", min, "ddt=empty ddt-on=send win-options=dynamic"),
-    ("write", "", min, "ddt=empty mode=split,nonblocking"),
-    ("gather", "", min, "counts=40000 ddt=empty ddt-on=receive comm=inter:1"),
-    # Leaving a barrier between two groups too early takes several ranks in each.
-    ("barrier", "persistent", max, "comm=inter"),
+    (min, "representation=external32 type=short,int,long,float,double"),
 )
 
 
@@ -103,11 +96,11 @@ def _worth_asking(bases: Sequence[Combination]) -> list[Combination]:
 
 
 class _Builder:
-    def __init__(self, bases: Sequence[Combination], accept: Accept) -> None:
-        self.rows: list[Combination] = []
+    def __init__(self, wanted: dict[_Pair, list[Combination]], accept: _Accept) -> None:
+        self._rows: list[Combination] = []
         self._accept = accept
         self._is_legal: dict[Combination, bool] = {}
-        self._missing = _bases_of_pairs(bases)
+        self._missing = dict(wanted)
         self._illegal: set[_Pair] = set()
 
     def _ask(self, rows: Iterable[Combination]) -> None:
@@ -116,14 +109,9 @@ class _Builder:
         self._is_legal |= {row: row in accepted for row in new}
 
     def _take(self, row: Combination) -> None:
-        self.rows.append(row)
+        self._rows.append(row)
         for pair in _pairs_of(row):
             self._missing.pop(pair, None)
-
-    def add_legal(self, rows: Sequence[Combination]) -> None:
-        self._ask(rows)
-        for row in filter(self._is_legal.get, rows):
-            self._take(row)
 
     def _fill(self, pair: _Pair, base: Combination, wanted: set[_Pair]) -> Combination:
         """Each option gets the value that makes the most new pairs. In a tie it is left out."""
@@ -182,7 +170,10 @@ class _Builder:
                 del self._missing[pair]
                 self._illegal.add(pair)
 
-    def complete(self) -> None:
+    def complete(self, first: Sequence[Combination]) -> list[Combination]:
+        self._ask(first)
+        for row in filter(self._is_legal.get, first):
+            self._take(row)
         while self._missing:
             draft = list(self._draft())
             self._ask(row for _, _, row in draft)
@@ -197,22 +188,24 @@ class _Builder:
                 if any(gains.values()):
                     self._take(max(gains, key=gains.__getitem__))
             self._settle([pair for pair, _ in choices if pair in self._missing])
+        return self._rows
 
 
 def _crossed(bases: Sequence[Combination]) -> Iterator[Combination]:
-    for operation, form, pick, text in _CROSSINGS:
+    for pick, text in _CROSSINGS:
         values = {name: listed.split(",") for name, listed in re.findall(r"(\S+)=(\S*)", text)}
         for program, own in itertools.groupby(bases, lambda base: base.program):
-            is_meant = operation in ("", program.operation) and _form(program) == form
-            if is_meant and values.keys() <= {*program.dimensions}:
+            if not _form(program) and values.keys() <= {*program.dimensions}:
                 base = pick(own, key=lambda one: one.ranks)
                 for row in itertools.product(*values.values()):
                     yield base.simplest_with(dict(zip(values, row)))
 
 
-def cover(bases: Sequence[Combination], accept: Accept) -> list[Combination]:
+def cover(bases: Sequence[Combination], legality: Legality) -> list[Combination]:
     """All `bases` have one kind of memory."""
-    builder = _Builder(bases, accept)
-    builder.add_legal(list(_crossed(bases)))
-    builder.complete()
-    return builder.rows
+    wanted = _bases_of_pairs(bases)
+    rows = _Builder(wanted, legality.valid).complete(list(_crossed(bases)))
+    # Rows that skip every case are replaced last, so that they move no row of an --expect file.
+    held = {pair for row in rows for pair in _pairs_of(row)}
+    wanted = {pair: its_bases for pair, its_bases in wanted.items() if pair in held}
+    return _Builder(wanted, legality.accepted).complete(rows)
