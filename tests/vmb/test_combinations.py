@@ -72,7 +72,7 @@ class CoveringTest(CombiningTest):
             before, after = cover(bases, Legality()), cover(bases, Skipping())
         kept = [row for row in before if not is_idle(row)]
         self.assertLess(len(kept), len(before))
-        self.assertEqual(after[: len(kept)], kept)
+        self.assertEqual(list(after)[: len(kept)], kept)
         lost = every_legal_pair(bases).difference(*map(pairs_in, after))
         self.assertEqual(lost, {(("counts", "17"), ("ddt", "struct:7"))})
 

@@ -77,9 +77,9 @@ class _Check:
     def matrix(self) -> int:
         if not (jobs := matrix_jobs(self.programs, self.arguments)):
             raise VmbError("these programs have nothing to check on these rank counts")
-        described, legality = describe_jobs(numbered(jobs)), self.legality
-        rows = legality.accepted(row for bases in self.bases for row in cover(bases, legality))
-        pairwise = numbered(list(rows.values()), len(jobs) + 1)
+        described = describe_jobs(numbered(jobs))
+        covering = [job for bases in self.bases for job in cover(bases, self.legality).values()]
+        pairwise = numbered(covering, len(jobs) + 1)
         if self.arguments.dry_run:
             return self.launcher.show([*jobs, *pairwise])
         triage = self._start(replace(described, accepted=[*described.accepted, *pairwise]))

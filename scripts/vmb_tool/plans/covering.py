@@ -10,16 +10,16 @@ from __future__ import annotations
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Optional
 
-from ..model.jobs import Combination
+from ..model.jobs import Combination, Job
 from ..model.programs import Dimension, Program
 from .combinations import Legality
 
 _Level = tuple[str, Optional[str]]  # a factor and its value; None for an option that is left out
 _Pair = tuple[str, _Level, _Level]  # within a family
-_Accept = Callable[[Iterable[Combination]], Collection[Combination]]
+_Accept = Callable[[Iterable[Combination]], Mapping[Combination, Job]]
 
 _FORMS = frozenset({"nonblocking", "persistent", "bidirectional", "pairs"})
 
@@ -99,14 +99,15 @@ class _Builder:
     def __init__(self, wanted: dict[_Pair, list[Combination]], accept: _Accept) -> None:
         self._rows: list[Combination] = []
         self._accept = accept
-        self._is_legal: dict[Combination, bool] = {}
+        self._asked: set[Combination] = set()
+        self._legal: dict[Combination, Job] = {}
         self._missing = dict(wanted)
         self._illegal: set[_Pair] = set()
 
     def _ask(self, rows: Iterable[Combination]) -> None:
-        new = [row for row in dict.fromkeys(rows) if row not in self._is_legal]
-        accepted = self._accept(new)
-        self._is_legal |= {row: row in accepted for row in new}
+        new = [row for row in dict.fromkeys(rows) if row not in self._asked]
+        self._asked.update(new)
+        self._legal |= self._accept(new)
 
     def _take(self, row: Combination) -> None:
         self._rows.append(row)
@@ -164,31 +165,31 @@ class _Builder:
         self._ask(row for bare in asked.values() for row in bare.values())
         for pair, bare in asked.items():
             self._missing[pair] = [
-                base for base, row in bare.items() if self._is_legal[row] and pair in _pairs_of(row)
+                base for base, row in bare.items() if row in self._legal and pair in _pairs_of(row)
             ]
             if not self._missing[pair]:
                 del self._missing[pair]
                 self._illegal.add(pair)
 
-    def complete(self, first: Sequence[Combination]) -> list[Combination]:
+    def complete(self, first: Sequence[Combination]) -> dict[Combination, Job]:
         self._ask(first)
-        for row in filter(self._is_legal.get, first):
+        for row in filter(self._legal.get, first):
             self._take(row)
         while self._missing:
             draft = list(self._draft())
             self._ask(row for _, _, row in draft)
             choices = [
-                (pair, [row] if self._is_legal[row] else self._repairs(pair, base, row))
+                (pair, [row] if row in self._legal else self._repairs(pair, base, row))
                 for pair, base, row in draft
             ]
             self._ask(row for _, rows in choices for row in rows)
             for pair, rows in choices:
-                fitting = [row for row in rows if self._is_legal[row] and pair in _pairs_of(row)]
+                fitting = [row for row in rows if row in self._legal and pair in _pairs_of(row)]
                 gains = {row: len(_pairs_of(row) & self._missing.keys()) for row in fitting}
                 if any(gains.values()):
                     self._take(max(gains, key=gains.__getitem__))
             self._settle([pair for pair, _ in choices if pair in self._missing])
-        return self._rows
+        return {row: self._legal[row] for row in self._rows}
 
 
 def _crossed(bases: Sequence[Combination]) -> Iterator[Combination]:
@@ -201,11 +202,11 @@ def _crossed(bases: Sequence[Combination]) -> Iterator[Combination]:
                     yield base.simplest_with(dict(zip(values, row)))
 
 
-def cover(bases: Sequence[Combination], legality: Legality) -> list[Combination]:
+def cover(bases: Sequence[Combination], legality: Legality) -> dict[Combination, Job]:
     """All `bases` have one kind of memory."""
     wanted = _bases_of_pairs(bases)
     rows = _Builder(wanted, legality.valid).complete(list(_crossed(bases)))
     # Rows that skip every case are replaced last, so that they move no row of an --expect file.
     held = {pair for row in rows for pair in _pairs_of(row)}
     wanted = {pair: its_bases for pair, its_bases in wanted.items() if pair in held}
-    return _Builder(wanted, legality.accepted).complete(rows)
+    return _Builder(wanted, legality.accepted).complete(list(rows))
