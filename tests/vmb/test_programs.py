@@ -55,6 +55,16 @@ class ProgramsTest(RealProgramTest):
         ):
             self.assertTrue(fnmatch.filter(commands, wanted), wanted)
 
+    def test_a_combination_that_skips_every_case_is_valid_but_not_accepted(self):
+        (program,) = (one for one in find_programs([BUILD]) if one.name == "osu_get_bw")
+        base = Combination(program, 2, "host")
+        rows = runs, skips, _refused = [
+            base.simplest_with({"disp-unit": "8", **more})
+            for more in ({"counts": "3000"}, {"counts": "17"}, {"comm": "split:2"})
+        ]
+        self.assertEqual(list(Legality().valid(rows)), [runs, skips])
+        self.assertEqual(list(Legality().accepted(rows)), [runs])
+
     def test_the_programs_accept_every_value_that_a_soak_can_draw(self):
         tried = defaultdict(list)
         others = ({}, {"type": "2int"}, {"sync-option": "fence"}, {"counts": "131072"})
