@@ -38,6 +38,8 @@ ends_as_described() {
         -e '/^osu_(pt2pt|mpif|f08)_checks/s/$/ --checks sendrecv/' -e '/^osu_fortran_kind/s/$/ -T integer4/' \
         -e '/^osu_collective_checks/s/$/ --checks groups/' -e '/^osu_comm_create/s/$/ --constructors dup/' commands
     for ranks in 1 2 3 4; do
+        # This is partitioned_startall of faults/, which partitioned.bats expects.
+        [[ $ranks != 3 || $(mpi_library) != "Open MPI v5"* ]] || sed -i /^osu_partitioned/d commands
         ends_as_described "$ranks"
         jq --argjson n "$ranks" 'select(.status != 77) | (.status == 0) ==
             (.ranks.by_default <= $n and $n <= (.ranks.most // $n))' described | sort -u >agree
