@@ -10,7 +10,7 @@ from ..errors import UNSUPPORTED, VmbError
 from ..launch.catalogue import ask
 from ..model.programs import Program
 from ..model.records import Record, library_name
-from .matrix import is_collective
+from .rows.collectives import is_collective
 
 # Open MPI's, each with an option of the programs that it serves.
 FRAMEWORKS = {"osc": "win-options", "io": "access", "fcoll": "access"}

@@ -3,10 +3,10 @@ keeps 1,024 of them in a ring, is right in every short run."""
 
 from collections.abc import Iterator
 
-from ..model.causes import LONG
-from ..model.programs import Program
-from .combinations import GLANCE, HARD_LIMIT, LONG_RUN
-from .rows import Row
+from ...model.causes import LONG
+from ...model.programs import Program
+from ..combinations import GLANCE, HARD_LIMIT, LONG_RUN
+from .row import Row
 
 _CALLS, _FEWER_CALLS = 66000, 5500
 _QUEUE = 2100  # also more communicators than some libraries can tell apart

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..model.causes import Need
+from ...model.causes import Need
 
 
 @dataclass(frozen=True)
