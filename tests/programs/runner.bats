@@ -87,6 +87,15 @@ END
     [ "$(jq -r .record 'it is.jsonl' | xargs)" = "run result end" ]
 }
 
+@test "with --events only rank 0 exits with a failing status" {
+    local wrapper=(sh -c '"$@"; echo $? >>statuses' sh)
+    launch_with_fault flip,call=MPI_Allreduce 2 osu_allreduce -c -m 4:4 -i 2 --events
+    [ "$(sort statuses | xargs)" = "0 1" ]
+    rm statuses
+    launch_with_fault flip,call=MPI_Allreduce 2 osu_allreduce -c -m 4:4 -i 2
+    [ "$(xargs <statuses)" = "1 1" ]
+}
+
 @test "a bad file of commands is status 2, names the line, and runs nothing" {
     printf 'osu_hello\nosu_nothing -c\n' >commands
     expect_refusal 2 "line 2: 'osu_nothing'" 2 vmb_runner --commands commands

@@ -5,6 +5,10 @@
 #include "failure/events.h"
 #include "failure/handlers.h"
 
+#include <time.h>
+
+#define HEAD_START_NANOSECONDS 10000000
+
 /* Even a refused command starts MPI, so that one rank explains and all exit alike. */
 void vmb_launch_start(struct vmb_job *job, struct vmb_task *task, long command)
 {
@@ -23,15 +27,26 @@ void vmb_launch_start(struct vmb_job *job, struct vmb_task *task, long command)
     vmb_catch_crashes();
 }
 
+/* When a rank leaves with a failing status, a launcher kills those that are left, and Open MPI 5's
+ * then idles for a quarter of a second. A supervisor would pay that for most of its launches. */
+static int status_by_rank_0_last(int status)
+{
+    if (status == 0 || vmb_activity()->rank != 0)
+        return 0;
+    nanosleep(&(struct timespec){.tv_nsec = HEAD_START_NANOSECONDS}, NULL);
+    return status;
+}
+
 int vmb_launch_finish(struct vmb_job *job, struct vmb_task *task)
 {
+    const int status = vmb_status_of(task->error.code);
     vmb_task_free(task);
     vmb_activity_call("MPI_Finalize");
-    if (job) {
-        vmb_job_finish(job);
-        vmb_tell("finalized");
-    }
-    return vmb_status_of(task->error.code);
+    if (!job)
+        return status;
+    vmb_job_finish(job);
+    vmb_tell("finalized");
+    return vmb_activity()->sends_events ? status_by_rank_0_last(status) : status;
 }
 
 int vmb_run_program(const struct vmb_program *program, int argc, char **argv)
