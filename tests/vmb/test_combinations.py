@@ -149,6 +149,7 @@ class PairwiseTest(CombiningTest):
         failing = [one["title"].partition(" (")[0] for one in self.findings() if one["fails"]]
         self.assertEqual(failing, ["race in one-sided calls with threads"])
         self.assertRegex(text, r"(?s)Not run.*too many launches")
+        self.assertEqual(set(self.stalls()), {"0.5"})
 
     def test_groups_are_not_blamed_for_being_small(self):
         rules = [

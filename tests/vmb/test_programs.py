@@ -2,6 +2,7 @@
 
 import csv
 import fnmatch
+import json
 import os
 import re
 import shlex
@@ -188,6 +189,14 @@ class ProgramsTest(RealProgramTest):
         self.assertEqual(failures, [("wrong-collective-checks-wait", "2")])
         passed = [one for one in self.results() if one["validation"] == "passed"]
         self.assertEqual({(r["check"], r["ranks"]) for r in passed}, {("groups", 2), ("groups", 3)})
+
+    def test_a_hang_on_every_kind_of_window_is_waited_for_once(self):
+        words = ("osu_lock_latency", "--ranks", "2", "--timeout", "8")
+        self.launch("check", *words, fault="hang,call=MPI_Win_lock", status=1)
+        launches = [json.loads(file.read_text()) for file in self.folder.glob("out/*.launch.json")]
+        hung = [one for one in launches if "no progress" in str(one["events"])]
+        self.assertGreater(len(hung), 2)
+        self.assertEqual(sum(not one["short"] for one in hung), 1)
 
     def test_a_check_of_a_family_takes_the_companions_that_accept_its_options(self):
         def planned(command, *options):

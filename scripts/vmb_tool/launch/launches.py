@@ -39,8 +39,9 @@ def restart_weight(kind: Kind) -> int:
 
 
 def _stalls_alike(stall: Outcome, hang: Outcome) -> bool:
-    """The same call of the same case, at any size or offset."""
-    same_case = stall.case.apart_from("size", "offset") == hang.case.apart_from("size", "offset")
+    """The same call of the same case, at any size or offset and on any kind of window."""
+    varying = ("size", "offset", "window")
+    same_case = stall.case.apart_from(*varying) == hang.case.apart_from(*varying)
     return same_case and not {*stall.calls}.isdisjoint(hang.calls)
 
 
