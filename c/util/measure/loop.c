@@ -140,8 +140,8 @@ static double hard_limit_now(struct loop *loop, double pace, size_t kept_samples
     const double limit = loop->settings->hard_limit, longer = TIME_FOR_A_LEAK * limit;
     const size_t samples = kept_samples + loop->stretch.capacity + loop->own_batches.capacity;
     const bool may_leak =
-        loop->settings->check.enabled &&
-        vmb_heap_may_leak(&loop->heap, vmb_heap_in_use() - samples * sizeof(double));
+        loop->settings->check.enabled && !vmb_heap_watch_can_tell(&loop->heap) &&
+        vmb_heap_has_grown(&loop->heap, vmb_heap_in_use() - samples * sizeof(double));
     const bool waits = may_leak && pace * VMB_ITERATIONS_FOR_A_LEAK < longer;
     return vmb_comm_first_rank(loop->comm, waits) >= 0 ? longer : limit;
 }

@@ -47,10 +47,15 @@ static double rate_before(const struct vmb_heap_watch *watch, size_t i)
            (double)(watch->reading[i].iterations - watch->reading[i - 1].iterations);
 }
 
+bool vmb_heap_watch_can_tell(const struct vmb_heap_watch *watch)
+{
+    return watch->count >= FEWEST_READINGS;
+}
+
 /* One slow interval is allowed, since the library may free something else, but not the last. */
 struct vmb_leak vmb_leak_in(const struct vmb_heap_watch *watch)
 {
-    if (watch->count < FEWEST_READINGS)
+    if (!vmb_heap_watch_can_tell(watch))
         return (struct vmb_leak){0};
     const size_t last = watch->count - 1;
     double rate[VMB_HEAP_READINGS];
@@ -66,10 +71,10 @@ struct vmb_leak vmb_leak_in(const struct vmb_heap_watch *watch)
     return is_leak ? leak : (struct vmb_leak){0};
 }
 
-bool vmb_heap_may_leak(struct vmb_heap_watch *watch, uint64_t bytes_in_use)
+bool vmb_heap_has_grown(struct vmb_heap_watch *watch, uint64_t bytes_in_use)
 {
     const struct vmb_heap_reading before = watch->glance;
     watch->glance = (struct vmb_heap_reading){watch->iterations, bytes_in_use};
     const uint64_t least = SMALLEST_BLOCK * (watch->iterations - before.iterations);
-    return watch->count < FEWEST_READINGS && bytes_in_use >= before.bytes + least;
+    return bytes_in_use >= before.bytes + least;
 }

@@ -17,7 +17,7 @@ struct vmb_heap_watch {
     struct vmb_heap_reading reading[VMB_HEAP_READINGS];
     size_t count;
     uint64_t iterations, spacing;
-    struct vmb_heap_reading glance; /* the last of vmb_heap_may_leak */
+    struct vmb_heap_reading glance; /* the last of vmb_heap_has_grown */
 };
 
 /* Zeroed if there is none. */
@@ -26,13 +26,15 @@ struct vmb_leak {
     uint64_t iterations; /* over which it was seen */
 };
 
-/* The bytes that malloc has handed out, in all threads. 0 where the C library does not tell. */
+/* The bytes that malloc has handed out, in all threads. 0 where the C library does not tell.
+ * It walks every free block, which takes milliseconds on a heap that many commands have used. */
 uint64_t vmb_heap_in_use(void);
 
 /* Counts more iterations. If it returns true, a reading is due. */
 bool vmb_heap_watch_advance(struct vmb_heap_watch *watch, uint64_t iterations);
 void vmb_heap_watch_add(struct vmb_heap_watch *watch, uint64_t bytes_in_use);
+bool vmb_heap_watch_can_tell(const struct vmb_heap_watch *watch); /* it has enough readings */
 struct vmb_leak vmb_leak_in(const struct vmb_heap_watch *watch);
 
-/* The heap has grown since the last such question, and it is too early to tell a leak. */
-bool vmb_heap_may_leak(struct vmb_heap_watch *watch, uint64_t bytes_in_use);
+/* By a block for each iteration since the last such question. */
+bool vmb_heap_has_grown(struct vmb_heap_watch *watch, uint64_t bytes_in_use);
