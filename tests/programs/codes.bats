@@ -1,5 +1,5 @@
 # The codes of skips and refusals, and that --describe foresees what a launch does.
-# shellcheck disable=SC2016,SC2154 # bats' `run` sets stderr
+# shellcheck disable=SC2016,SC2016,SC2154 # bats' `run` sets stderr
 
 load helpers
 
@@ -17,7 +17,11 @@ events() {
 # ends_as_described RANKS: every line of `commands`. Leaves the answers in `described`.
 ends_as_described() {
     "$RUNNER" --commands commands --describe="$1" >described
+    # Open MPI 5's launcher can garble lines that come in a burst.
+    local wrapper=(sh -c 'exec "$@" >>said' sh)
+    rm -f said
     launch "$1" vmb_runner --commands commands --events
+    output=$(<said)
     diff <(jq -c '[.status, .code]' described) <(events end '.[] | [.status, .code]')
 }
 

@@ -191,11 +191,11 @@ class ProgramsTest(RealProgramTest):
         self.assertEqual({(r["check"], r["ranks"]) for r in passed}, {("groups", 2), ("groups", 3)})
 
     def test_a_hang_on_every_kind_of_window_is_waited_for_once(self):
-        words = ("osu_lock_latency", "--ranks", "2", "--timeout", "8")
-        self.launch("check", *words, fault="hang,call=MPI_Win_lock", status=1)
+        words = ("osu_rma_checks", "--ranks", "2", "--timeout", "8", "--", "--checks", "deep_flush")
+        self.launch("check", *words, fault="hang,call=MPI_Win_flush", status=1)
         launches = [json.loads(file.read_text()) for file in self.folder.glob("out/*.launch.json")]
         hung = [one for one in launches if "no progress" in str(one["events"])]
-        self.assertGreater(len(hung), 2)
+        self.assertGreater(sum(one["short"] for one in hung), 1)
         self.assertEqual(sum(not one["short"] for one in hung), 1)
 
     def test_a_check_of_a_family_takes_the_companions_that_accept_its_options(self):
