@@ -192,7 +192,7 @@ class ProgramsTest(RealProgramTest):
 
     def test_a_hang_on_every_kind_of_window_is_waited_for_once(self):
         words = ("osu_rma_checks", "--ranks", "2", "--timeout", "8", "--", "--checks", "deep_flush")
-        self.launch("check", *words, fault="hang,call=MPI_Win_flush", status=1)
+        self.launch("check", *words, fault="hang,call=MPI_Put", status=1)
         launches = [json.loads(file.read_text()) for file in self.folder.glob("out/*.launch.json")]
         hung = [one for one in launches if "no progress" in str(one["events"])]
         self.assertGreater(sum(one["short"] for one in hung), 1)
