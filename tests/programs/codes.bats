@@ -39,7 +39,7 @@ ends_as_described() {
     jq -r '.name + " -m 64:64 -i 1 -x 0"' catalogue >commands
     # Libraries hang or crash in some of their other parts.
     sed -i -E -e '/^osu_file_checks/s/$/ --checks reopen/' -e '/^osu_rma_checks/s/$/ --checks attributes/' \
-        -e '/^osu_(pt2pt|mpif|f08)_checks/s/$/ --checks sendrecv/' -e '/^osu_fortran_kind/s/$/ -T integer4/' \
+        -e '/^osu_(pt2pt|mpif|f08)_checks/s/$/ --checks sendrecv/' -e '/^osu_fortran_kind/s/$/ --checks match_size -T integer4/' \
         -e '/^osu_collective_checks/s/$/ --checks groups/' -e '/^osu_comm_create/s/$/ --constructors dup/' commands
     for ranks in 1 2 3 4; do
         # This is partitioned_startall of faults/, which partitioned.bats expects.
