@@ -221,7 +221,10 @@ static void run_lingering(void *self, uint64_t iterations)
     struct rma_counter *counter = self;
     counter->lingers = true;
     begin(self);
-    run(self, iterations * LINGERING_ITERATIONS);
+    for (uint64_t i = 0; i < iterations * LINGERING_ITERATIONS; i++) {
+        vmb_comm_barrier(counter->arena.context->comm); /* a rank can lose its core for them all */
+        run(self, 1);
+    }
     end(self);
     counter->lingers = false;
 }
