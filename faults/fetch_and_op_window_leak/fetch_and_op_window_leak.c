@@ -27,8 +27,13 @@ int main(int argc, char **argv)
     int rank;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    const double before = heap_after_more_windows(!rank);
-    const double growth = (heap_after_more_windows(!rank) - before) / WINDOWS;
+    /* A pool grows now and then, so the smallest of several steps counts. */
+    double before = heap_after_more_windows(!rank), growth = 0;
+    for (int step = 0; step < 3; step++) {
+        const double after = heap_after_more_windows(!rank), grown = (after - before) / WINDOWS;
+        growth = step == 0 || grown < growth ? grown : growth;
+        before = after;
+    }
     printf("rank %d: expected a steady heap, observed %.0f bytes more a window\n", rank, growth);
     MPI_Finalize();
     return growth >= 16384;
