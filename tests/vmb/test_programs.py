@@ -196,7 +196,9 @@ class ProgramsTest(RealProgramTest):
         launches = [json.loads(file.read_text()) for file in self.folder.glob("out/*.launch.json")]
         hung = [one for one in launches if "no progress" in str(one["events"])]
         self.assertGreater(sum(one["short"] for one in hung), 1)
-        self.assertEqual(sum(not one["short"] for one in hung), 1)
+        # A short launch that has not got through MPI_Init is repeated with the whole limit.
+        unstarted = sum("in MPI_Init" in str(one["events"]) for one in hung)
+        self.assertLessEqual(sum(not one["short"] for one in hung), 1 + unstarted)
 
     def test_a_check_of_a_family_takes_the_companions_that_accept_its_options(self):
         def planned(command, *options):
