@@ -127,10 +127,11 @@ only() {
     [ "$(failed lock)" = exclusive ]
     expect_caught admit-readers "${case[@]}"
     [ "$(failed lock)" = mixed ]
-    [[ $stderr == *"which it never is between two updates"* ]]
+    [[ $stderr == *"the counter under one shared lock"* ]]
     only exclusion share
     fault_library=libvmb_faults.so
     expect_caught corrupt-fetched,call=MPI_Get,at=9 "${case[@]}" --locks shared
+    [[ $stderr == *"which it never is between two updates"* ]]
 }
 
 @test "updates that are not atomic" {

@@ -1,6 +1,8 @@
 /* osu_lock_latency: all ranks contend for the lock on a counter. Nothing else protects it. */
 #include "counter.h"
 
+#define LOOKS 8 /* more round trips than another rank needs to get half way through an update */
+
 static void lock(const struct rma_counter *counter, int type)
 {
     MPI_Win_lock(type, counter->target, 0, counter->arena.window);
@@ -37,12 +39,29 @@ static void read_shared(struct rma_counter *counter)
     MPI_Win_unlock(counter->target, counter->arena.window);
 }
 
+/* One look would find an update half done only by luck. */
+static void watch_shared(struct rma_counter *counter)
+{
+    const struct rma_arena *arena = &counter->arena;
+    int64_t first = 0;
+    rma_linger(arena); /* so that the next update has its lock first */
+    lock(counter, MPI_LOCK_SHARED);
+    for (int look = 0; look < LOOKS; look++) {
+        get(counter, RMA_READING);
+        MPI_Win_flush(counter->target, arena->window);
+        const int64_t value = rma_kept_value(counter, RMA_READING);
+        first = look == 0 ? value : first;
+        vmb_check_number(arena->context->verdict, "the counter under one shared lock", first,
+                         value);
+        rma_linger(arena);
+    }
+    MPI_Win_unlock(counter->target, arena->window);
+}
+
 static void update_and_read(struct rma_counter *counter)
 {
     update(counter);
-    for (int i = 0; counter->lingers && i < 2; i++) /* until the next update is half done */
-        rma_linger(&counter->arena);
-    read_shared(counter);
+    (counter->lingers ? watch_shared : read_shared)(counter);
 }
 
 static const char *const keywords[] = {"exclusive", "shared", "mixed", NULL};
