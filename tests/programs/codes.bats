@@ -1,5 +1,5 @@
 # The codes of skips and refusals, and that --describe foresees what a launch does.
-# shellcheck disable=SC2016,SC2016,SC2154 # bats' `run` sets stderr
+# shellcheck disable=SC2016,SC2154 # bats' `run` sets stderr
 
 load helpers
 
