@@ -123,6 +123,19 @@ class PairwiseTest(CombiningTest):
         )
         self.assertEqual([seconds for seconds in self.stalls() if seconds != "0.5"], ["5"])
 
+    def test_a_hang_that_the_matrix_has_proved_is_not_proved_again(self):
+        hang = rule("hang", size="17", datatype="MPI_[LC]*")
+        self.check([hang], "fop_latency", "--ranks", "2", FAKE_FAMILY="tickets")
+        (finding,) = self.findings()
+        self.assertIn("MPI_CHAR", finding["details"]["types"])  # only combinations have it
+        self.assertNotIn("5", self.stalls())
+
+    def test_long_runs_of_the_matrix_start_on_a_fresh_heap(self):
+        self.check([], "--ranks", "2", habits="long-runs", status=0)
+        launches = [file.read_text() for file in self.folder.glob("out/*.commands")]
+        (long,) = (commands for commands in launches if "-i 66000" in commands)
+        self.assertEqual(long.count("-i 66000"), long.count("\n"))
+
     def test_a_slow_command_is_no_hang(self):
         self.check([rule("pause", comm="dup", threads="2")], "--ranks", "2", status=0)
         self.assertEqual(set(self.stalls()), {"0.5", "5"})

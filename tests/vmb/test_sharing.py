@@ -4,8 +4,15 @@ import json
 import shlex
 import xml.etree.ElementTree as ET
 from pathlib import Path
+from unittest import mock
 
 from support import FakeProgramTest
+from vmb_tool.analysis.findings.triage import Triage
+from vmb_tool.launch.catalogue import find_programs
+from vmb_tool.model.causes import Cause, Origin
+from vmb_tool.model.jobs import Case, Job
+from vmb_tool.model.outcomes import Kind, Outcome
+from vmb_tool.plans.combinations import Legality
 
 # A case each of a command in the middle of the launch, and of one near its end.
 EARLY = "acc_latency create flush_local * 513"
@@ -134,3 +141,14 @@ class SharingTest(FakeProgramTest):
         self.reopen()
         self.assertEqual(self.check({LATE: "crash"}), text)
         self.assertEqual(self.launches(), sorted([*launches, "confirm-resume-2.launch.json"]))
+
+    def test_the_parts_of_a_program_that_left_damage_run_apart_on_more_ranks(self):
+        culprit, victim, *_ = find_programs([self.folder / "tree"])
+        parts = [(culprit, "damaging"), (culprit, "other"), (victim, "any")]
+        jobs = [Job(one, n, (), topic=Cause(query=name)) for n in (2, 3) for one, name in parts]
+        damage = Outcome(jobs[0], Case(), Kind.CRASH, cause=Cause(origin=Origin.DAMAGE))
+        triage = Triage(mock.Mock(), Legality())
+        triage.run = mock.Mock(side_effect=lambda some: [damage] if damage.job in some else [])
+        triage.run_parts(jobs)
+        together = [call.args[0] for call in triage.run.call_args_list if call.args[0]]
+        self.assertEqual(together, [jobs[:3], [jobs[4]], [jobs[5]]])

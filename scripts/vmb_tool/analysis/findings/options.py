@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...launch.launches import MOST_RESTARTS, restart_weight
@@ -14,6 +14,7 @@ from ...model.jobs import SMALL, Combination, Job
 from ...model.outcomes import EARLY_ENDS, Kind, Outcome
 from ...model.programs import Program, Role
 from ...plans.combinations import Legality
+from .grouping import group
 from .repeats import Repeater
 from .shrinking import (
     KINDS_OF_A_RACE,
@@ -72,6 +73,14 @@ class NeededOptions:
         self._ending_races: set[Cause] = set()  # that have ended a launch
         self._ending_options: set[tuple[Program, Cause]] = set()  # likewise
         self._lost_launches: Counter[tuple[str, Cause]] = Counter()  # by operation
+        self._plain_hangs: list[tuple[Cause, Outcome]] = []
+
+    def note_hangs(self, outcomes: Iterable[Outcome]) -> None:
+        """Those of the matrix that need no option, so that no combination proves them again."""
+        of_matrix = [one for one in outcomes if not one.job.combination]
+        for (kind, cause), members in group(of_matrix).items():
+            if kind is Kind.HANG and cause == Cause(cause.calls, memory=cause.memory):
+                self._plain_hangs += [(cause, one) for one in members]
 
     def is_spent(self, job: Job) -> bool:
         """It has the options with which its operation has ended too many launches, or those of a
@@ -171,6 +180,8 @@ class NeededOptions:
         growing = [one.without(options[n:]) for n in range(len(options) + 1)]
         if not (again := first(growing, kind)):
             return None
+        if kind is Kind.HANG and self._adopts_plain_hang(again):
+            return again
         doubtful = options[: max(0, growing.index(combination_of(again)) - 1)]
         needed = shortest = drop_options(again, doubtful, first)
         if not self._is_confirmed(kind, combination_of(needed)):
@@ -186,6 +197,16 @@ class NeededOptions:
             self._repeater.evidence[kind, cause] = evidence
         self._known |= {(kind, cause): cause, (kind, _cause(combination_of(needed))): cause}
         return needed
+
+    def _adopts_plain_hang(self, stall: Outcome) -> bool:
+        job, own = stall.job, _cause(combination_of(stall))
+        for cause, hang in () if own.needs else self._plain_hangs:
+            is_alike = (hang.job.program, hang.job.memory) == (job.program, job.memory)
+            if is_alike and hang.job.ranks <= job.ranks and {*hang.calls} & {*stall.calls}:
+                self._known[Kind.HANG, own] = cause
+                self._repeater.evidence[Kind.HANG, cause] = self._repeater.evidence_for([hang])
+                return True
+        return False
 
     def _is_confirmed(self, kind: Kind, one: Combination) -> bool:
         return (kind, _cause(one)) in self._repeater.evidence

@@ -10,11 +10,11 @@ from __future__ import annotations
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...launch.account import Step
-from ...model.causes import Cause
+from ...model.causes import LONG, Cause
 from ...model.findings import Repeats
 from ...model.jobs import Job
 from ...model.outcomes import AVOIDED, EARLY_ENDS, FAILURES, Kind, Outcome, give_up
@@ -22,11 +22,23 @@ from .grouping import cause_of
 from .options import NeededOptions
 from .repeats import Repeater
 
+_MOST_SHARED_CASES = 500  # more take as long as a launch does
 _CLEAN = {Kind.PASSED, Kind.UNSUPPORTED}
 # What could not be run may only have lacked the memory that other commands left in use.
 _NEED_OWN_LAUNCH = {*EARLY_ENDS, Kind.NOT_RUN}
 # A pool that fills up looks like a leak in the first command that uses it, and in no other.
 _DAMAGE = {*FAILURES} - {Kind.LEAK}
+
+
+def _gains_from_sharing(job: Job) -> bool:
+    """A slow job needs all the memory there is, and one of many cases tends to end a launch."""
+    return job.fits_runner and job.slowness <= 1 and len(job.cases) <= _MOST_SHARED_CASES
+
+
+def _company(job: Job) -> Hashable:
+    """Quick jobs stay apart, so that their early ends do not repeat the others. So do long runs,
+    which read the heap: that is slow once large messages have splintered it."""
+    return job.launch_kind, job.is_quick, job.topic.variant == LONG
 
 
 class Sharing:
@@ -43,17 +55,14 @@ class Sharing:
 
     def run(self, jobs: Sequence[Job]) -> None:
         batches = defaultdict(list)
-        for job in jobs:
-            # A slow job gains nothing from sharing, and needs all the memory there is.
-            if job.fits_runner and job.slowness <= 1:
-                # Quick jobs stay apart, so that their early ends do not repeat the others.
-                batches[job.launch_kind, job.is_quick].append(job)
+        for job in filter(_gains_from_sharing, jobs):
+            batches[_company(job)].append(job)
         for batch in batches.values():
             # The more cases, the likelier an early end, and the less should come before it.
             self._run_shared(sorted(batch, key=lambda job: -len(job.cases)))
             while self._doubted:  # in reverse, so that none follows one that it followed before
                 self._run_shared(list(reversed(self._doubted)))
-        self.isolate(job for job in jobs if not job.fits_runner or job.slowness > 1)
+        self.isolate(job for job in jobs if not _gains_from_sharing(job))
 
     def isolate(self, jobs: Iterable[Job]) -> bool:
         """Gives each job a launch of its own. False if all have had one."""

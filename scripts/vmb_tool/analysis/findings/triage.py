@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from ...launch.launches import Launches
+from ...model.causes import Origin
 from ...model.findings import Repeats
 from ...model.jobs import Job, numbered
 from ...model.outcomes import FAILURES, FINDINGS, Kind, Outcome, give_up
@@ -44,6 +45,7 @@ class Triage:
                 outcomes.append(
                     replace(one, result=None, run=None) if one.kind is Kind.PASSED else one
                 )
+        self._options.note_hangs(outcomes)
         outcomes += self._options.explain_all(combined)
         others = []
         for one in unaccounted(sharing.seen, sharing.outcomes):
@@ -68,7 +70,11 @@ class Triage:
         for stage in stages(jobs):
             failed = {part_of(one.job) for one in outcomes if one.kind in FINDINGS}
             self.launches.progress.drop([job for job in stage if part_of(job) in failed])
-            outcomes += self.run([job for job in stage if part_of(job) not in failed])
+            wanted = [job for job in stage if part_of(job) not in failed]
+            # A program that has left damage runs apart, or that would be traced in every stage.
+            apart = {o.job.program for o in outcomes if o.cause and o.cause.origin is Origin.DAMAGE}
+            outcomes += self.run([job for job in wanted if job.program in apart])
+            outcomes += self.run([job for job in wanted if job.program not in apart])
         return outcomes
 
     def follow_up(
