@@ -41,15 +41,6 @@ static enum vmb_widening widening_of(const struct vmb_type *type)
     return LDBL_MANT_DIG == 64 ? VMB_TO_X87 : LDBL_MANT_DIG == 113 ? VMB_TO_BINARY128 : VMB_NARROW;
 }
 
-static struct vmb_word_recipe plain_words(const struct vmb_type *type)
-{
-    struct vmb_word_recipe words = {.widening = widening_of(type),
-                                    .rule.start.weight = 1,
-                                    .rule.parts = {{.first = UINT64_MAX}, {.first = UINT64_MAX}}};
-    vmb_element_padding(type, words.padding);
-    return words;
-}
-
 /* Tells the rule where the two parts of a pair or a complex number lie. */
 static void set_parts(const struct vmb_type *type, struct vmb_strand_rule *rule)
 {
@@ -68,13 +59,17 @@ static void set_parts(const struct vmb_type *type, struct vmb_strand_rule *rule)
 static struct vmb_pattern new_pattern(enum vmb_pattern_kind kind, const struct vmb_type *type,
                                       struct vmb_round round, uint64_t a, uint64_t b)
 {
-    return (struct vmb_pattern){.kind = kind,
-                                .type = type,
-                                .round = round,
-                                .key = vmb_mix(vmb_pattern_key(round, a, b) + kind),
-                                .block_key =
-                                    vmb_pattern_key((struct vmb_round){.seed = round.seed}, a, b),
-                                .words = plain_words(type)};
+    struct vmb_pattern pattern = {
+        .kind = kind,
+        .type = type,
+        .round = round,
+        .key = vmb_mix(vmb_pattern_key(round, a, b) + kind),
+        .block_key = vmb_pattern_key((struct vmb_round){.seed = round.seed}, a, b),
+        .words = {.widening = widening_of(type),
+                  .rule.start.weight = 1,
+                  .rule.parts = {{.first = UINT64_MAX}, {.first = UINT64_MAX}}}};
+    vmb_element_padding(type, pattern.words.padding);
+    return pattern;
 }
 
 /* Leaves bits to chance, but for one exponent bit set and one clear: reals are then normal. */

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "base/sizes.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -61,12 +62,19 @@ void vmb_buffer_borrow(struct vmb_buffer *buffer, struct vmb_workspace *workspac
         .workspace = workspace, .data = data, .mpi = data, .bytes = bytes, .capacity = bytes};
 }
 
+static struct vmb_guard common_guard;
+
+static void make_guard(void)
+{
+    for (unsigned i = 0; i < sizeof common_guard; i++)
+        common_guard.bytes[i] = vmb_guard_byte(i);
+}
+
 struct vmb_guard vmb_guard(void)
 {
-    struct vmb_guard guard;
-    for (unsigned i = 0; i < sizeof guard; i++)
-        guard.bytes[i] = vmb_guard_byte(i);
-    return guard;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_guard);
+    return common_guard;
 }
 
 void vmb_buffer_use(struct vmb_buffer *buffer, uint64_t bytes)
