@@ -29,8 +29,8 @@ _REBUILD = "build it from this release, or use the vmb that came with it"
 _AMPLE_RANKS = 5040  # makes a grid of up to four dimensions
 
 
-def ask(command: Sequence[str]) -> list[Record]:
-    """One description for each line of the answer."""
+def ask(command: Sequence[str], first_member: str = "") -> list[Record]:
+    """One description for each line of the answer, without the members before `first_member`."""
     answer = subprocess.run(
         command,
         stdin=subprocess.DEVNULL,
@@ -48,6 +48,8 @@ def ask(command: Sequence[str]) -> list[Record]:
             USAGE if answer.returncode in (0, USAGE) else RUNTIME,
         )
     try:
+        if first_member:
+            lines = ["{" + line[line.index(f'"{first_member}":') :] for line in lines]
         return [json.loads(line) for line in lines]
     except ValueError as error:
         raise VmbError(f"{shlex.join(command)} gave no description: {error}", RUNTIME) from error
@@ -135,7 +137,8 @@ def _ask_runner(jobs: Sequence[Job]) -> list[Record]:
         file.write(os.fsencode("".join(shlex.join(job.words()) + "\n" for job in jobs)))
         file.flush()
         runner = str(jobs[0].program.runner)
-        answers = ask([runner, "--commands", file.name, f"--describe={jobs[0].ranks}"])
+        # Nine tenths of each answer are its program's entry, which is known.
+        answers = ask([runner, "--commands", file.name, f"--describe={jobs[0].ranks}"], "status")
     if len(answers) != len(jobs):
         raise VmbError(f"{runner} described {len(answers)} of {len(jobs)} commands", errors.RUNTIME)
     return answers
