@@ -343,6 +343,8 @@ class Process:
         return status
 
     def run(self, commands):
+        if "slow-start" in HABITS and float(self.options["--timeout"]) < 8:
+            self.abort("hang", "no progress", 4, "MPI_Init")
         status = max(self.run_command(n, *command) for n, command in enumerate(commands))
         self.place["command"] = None
         if self.damage & {"damage", "breaks-finalize"}:

@@ -136,6 +136,12 @@ class PairwiseTest(CombiningTest):
         (long,) = (commands for commands in launches if "-i 66000" in commands)
         self.assertEqual(long.count("-i 66000"), long.count("\n"))
 
+    def test_a_library_that_is_slow_to_start_has_the_same_findings(self):
+        rules = [PAIR, rule("crash", threads="2")]
+        self.check(rules, "--ranks", "2", out="quick")
+        self.check(rules, "--ranks", "2", habits="slow-start")
+        self.assertEqual(*([f["details"] for f in self.findings(out)] for out in ("out", "quick")))
+
     def test_a_slow_command_is_no_hang(self):
         self.check([rule("pause", comm="dup", threads="2")], "--ranks", "2", status=0)
         self.assertEqual(set(self.stalls()), {"0.5", "5"})

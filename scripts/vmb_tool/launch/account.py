@@ -103,6 +103,10 @@ class Account:
     def interrupted(self) -> bool:
         return self.state["status"] is None and not self.aborts
 
+    @property
+    def hung_at_start(self) -> bool:
+        return any((one["kind"], one.get("call")) == ("hang", "MPI_Init") for one in self.aborts)
+
     @cached_property
     def ended_well(self) -> bool:
         if self.aborts or self.state["stalled"] or not self.end_of(len(self.steps) - 1):

@@ -132,8 +132,8 @@ class Launches:
         name = f"repeat-{digest([job.name for job in jobs])}"
         return self._runner(name, jobs[0], [job.words() for job in jobs])
 
-    def _options(self, step: Step, is_short: bool) -> list[str]:
-        limit = self._timeout * step.job.slowness * (_SHORT if is_short else 1)
+    def _options(self, step: Step, is_short: bool, slowness: float) -> list[str]:
+        limit = self._timeout * slowness * (_SHORT if is_short else 1)
         if is_short and step.job.is_quick:
             limit = self._timeout * _SHORT_FOR_A_QUICK_JOB
         timeout = [] if "--timeout" in step.job.arguments else ["--timeout", f"{limit:.10g}"]
@@ -150,9 +150,16 @@ class Launches:
     def _own(
         self, name: str, job: Job, skip: int, is_short: bool, suffix: str = "jsonl"
     ) -> Account:
-        step = Step(job, skip, self.store.file(name, suffix))
-        argv = [*self.launcher.of(job, skip), "--events", *self._options(step, is_short)]
-        account = self._launch(name, argv, [step], self._timeout * job.slowness, is_short)
+        def launch(name: str, slowness: float) -> Account:
+            step = Step(job, skip, self.store.file(name, suffix))
+            options = self._options(step, is_short, slowness)
+            argv = [*self.launcher.of(job, skip), "--events", *options]
+            return self._launch(name, argv, [step], self._timeout * slowness, is_short)
+
+        account = launch(name, job.slowness)
+        # A small job gets less time, but MPI starts no faster for it.
+        if job.slowness < 1 and not is_short and account.hung_at_start:
+            account = launch(f"{name}-slow", 1)
         self.store.require_start(account)
         return account
 
@@ -161,7 +168,7 @@ class Launches:
         name = f"shared-{self._shared_count:03}-{digest([job.name for job in jobs])}"
         (folder := self.store.folder / name).mkdir(exist_ok=True)
         steps = [Step(job, 0, folder / f"{job.name}.{UNCOUNTED_RECORDS}") for job in jobs]
-        commands = [[*step.job.words(), *self._options(step, is_short)] for step in steps]
+        commands = [[*s.job.words(), *self._options(s, is_short, s.job.slowness)] for s in steps]
         argv = [*self._runner(name, jobs[0], commands), "--timeout", str(self._timeout), "--events"]
         return self._launch(name, argv, steps, self._timeout, is_short)
 
