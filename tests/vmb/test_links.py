@@ -8,7 +8,8 @@ import shutil
 import unittest
 
 from support import BUILD, LOCAL_MPI, VmbTest, preloads
-from vmb_tool.analysis.links.diagnosis import confirmed, diagnose
+from vmb_tool.analysis.links.diagnosis import diagnose
+from vmb_tool.analysis.links.retest import confirmed
 from vmb_tool.analysis.links.survey import Survey
 from vmb_tool.model.records import Run
 
@@ -192,6 +193,27 @@ class RetestTest(unittest.TestCase):
         alone = lambda links, _: self.survey(lambda a, b: 3 if a == 4 else 1, links)  # noqa: E731
         found = confirmed(first, diagnose(first, 1.5), alone, 1.5)
         self.assertEqual([(one.name, one.roles) for one in found], [("e", ("sender",))])
+
+    def after_noise(self, noisy, is_slow):
+        """Four hosts, whose first survey also has links that are slow by chance."""
+
+        def survey(slowdown, links=None):
+            found = list(stages(4, slowdown, links=links))
+            return Survey(Run({"hosts": list("abcd")}, links=found))
+
+        first = survey(lambda *link: 9 if link in noisy or is_slow(*link) else 1)
+        suspects = diagnose(first, 1.5)
+        self.assertIn(("b", ("receiver",)), [(one.name, one.roles) for one in suspects])
+        alone = lambda links, _: survey(lambda *link: 9 if is_slow(*link) else 1, links)  # noqa: E731
+        found = confirmed(first, suspects, alone, 1.5)
+        return [(one.name, len(one.links), one.tested) for one in found]
+
+    def test_a_sound_host_is_not_blamed_for_one_slow_link(self):
+        found = self.after_noise({(0, 1)}, lambda *link: link == (2, 1))
+        self.assertEqual(found, [("the link from c to b", 1, 1)])
+
+    def test_a_slow_host_keeps_the_link_that_a_sound_one_was_suspected_for(self):
+        self.assertEqual(self.after_noise({(0, 1), (3, 1)}, lambda a, b: a == 2), [("c", 3, 3)])
 
     def test_a_retest_in_which_all_is_slow_names_nobody(self):
         self.assertEqual(self.named(lambda a, b: 3), [])

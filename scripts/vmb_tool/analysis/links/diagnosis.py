@@ -1,24 +1,16 @@
-"""Finds the fewest nodes, ranks and links that explain the bad links, and tries them again."""
+"""Finds the fewest nodes, ranks and links that explain the bad links."""
 
-import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from statistics import median
 
 from .survey import BANDWIDTH, LATENCY, Link, Survey, limit, slowdown
 
 WRONG = "wrong"
-_ROLES = ("sender", "receiver")
+ROLES = ("sender", "receiver")
 _MOST_OF_ITS_LINKS = 2 / 3
 _PARTNERS_THAT_CONVICT = 3  # of corruption, which tends to strike only now and then
 _NEARLY_ALL = 0.9
-_RETESTS = 3
-_LINKS_OF_A_SUSPECT = 4
-_CONTROLS = 5  # within nodes, and between them
-_MOST_SUSPECTS = 100  # the worst; more of them are a matter of the network, not of its parts
-
-Measure = Callable[[Sequence[Link], int], Survey]  # the number is the attempt's
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,7 @@ def with_roles_joined(culprits: Iterable[Culprit]) -> list[Culprit]:
         first = joined.setdefault(one.key, one)
         if first.roles != one.roles:
             links, tested = {**first.links, **one.links}, first.tested + one.tested
-            joined[one.key] = replace(one, roles=_ROLES, links=links, tested=tested)
+            joined[one.key] = replace(one, roles=ROLES, links=links, tested=tested)
     return list(joined.values())
 
 
@@ -88,7 +80,7 @@ def _owners(
                 own[owner(link[1 - end]), 1 - end].discard(link)
                 tested[owner(link[1 - end]), 1 - end] -= 1
             own[who, end].clear()
-            yield next(iter(taken))[end], (_ROLES[end],), taken, tested[who, end]
+            yield next(iter(taken))[end], (ROLES[end],), taken, tested[who, end]
 
 
 def _explain(survey: Survey, symptom: str, bad: dict[Link, float]) -> Iterator[Culprit]:
@@ -105,8 +97,12 @@ def _explain(survey: Survey, symptom: str, bad: dict[Link, float]) -> Iterator[C
     for rank, roles, links, tested in _owners(tried, is_wrong, bad, int):
         yield Culprit(symptom, survey.name(rank), survey.hosts[rank], roles, links, tested)
     for link in sorted(bad, key=lambda one: (-bad[one], one)):
-        name = f"the link from {survey.name(link[0])} to {survey.name(link[1])}"
-        yield Culprit(symptom, name, "", (), {link: bad[link]}, 1)
+        yield single_link(survey, symptom, link, bad[link])
+
+
+def single_link(survey: Survey, symptom: str, link: Link, ratio: float) -> Culprit:
+    name = f"the link from {survey.name(link[0])} to {survey.name(link[1])}"
+    return Culprit(symptom, name, "", (), {link: ratio}, 1)
 
 
 def corrupting(survey: Survey) -> list[Culprit]:
@@ -127,63 +123,3 @@ def diagnose(survey: Survey, factor: float) -> list[Culprit]:
         *_explain(survey, BANDWIDTH, narrow),
         *_explain(survey, LATENCY, late),
     ]
-
-
-def _controls(survey: Survey, suspects: Sequence[Culprit]) -> list[Link]:
-    bad = {end for one in suspects for link in one.links for end in (link, link[::-1])}
-    sound: dict[bool, list[Link]] = {True: [], False: []}
-    for link in survey.links():
-        if link not in bad and survey.is_timed_fairly(link):
-            sound[survey.is_local(link)].append(link)
-    return [
-        link
-        for links in sound.values()
-        for link in random.Random(0).sample(links, min(len(links), _CONTROLS))
-    ]
-
-
-def _is_slow_again(
-    suspect: Culprit, again: Survey, controls: Sequence[Link], first: Survey, factor: float
-) -> bool:
-    """Against sound links that ran alone in the same launch, or else against the first survey."""
-    metric, figures = suspect.symptom, dict(again.figures(suspect.symptom))
-    ratios = []
-    for link in suspect.links.keys() & figures.keys():
-        is_local = again.is_local(link)
-        alike = [
-            figures[one] for one in controls if again.is_local(one) == is_local and one in figures
-        ]
-        ratios.append(
-            slowdown(
-                metric,
-                figures[link],
-                median(alike) if alike else first.typical(metric, factor)[is_local],
-            )
-        )
-    return bool(ratios) and median(ratios) > limit(metric, factor)
-
-
-def untried(suspects: Sequence[Culprit]) -> int:
-    return max(0, sum(one.symptom != WRONG for one in suspects) - _MOST_SUSPECTS)
-
-
-def confirmed(
-    survey: Survey, suspects: Sequence[Culprit], measure: Measure, factor: float
-) -> list[Culprit]:
-    """Those that are slow in every retest: a pair can be slow once through others' traffic."""
-    slow = [one for one in suspects if one.symptom != WRONG][:_MOST_SUSPECTS]
-    controls = _controls(survey, suspects) if slow else []
-    for attempt in range(_RETESTS):
-        if not slow:
-            break
-        dice = random.Random(attempt)
-        links = {
-            link
-            for one in slow
-            for link in dice.sample(sorted(one.links), min(len(one.links), _LINKS_OF_A_SUSPECT))
-        }
-        order = sorted({*links, *controls})
-        dice.shuffle(order)
-        again = measure(order, attempt)
-        slow = [one for one in slow if _is_slow_again(one, again, controls, survey, factor)]
-    return [*(one for one in suspects if one.symptom == WRONG), *slow]

@@ -13,7 +13,8 @@ from ...model.loading import ResultSet
 from ...model.outcomes import Kind, Verdict
 from ...model.records import parse_records, read_text
 from ...model.stops import UNEXPLAINED
-from .diagnosis import Culprit, confirmed, corrupting, diagnose, untried, with_roles_joined
+from .diagnosis import Culprit, corrupting, diagnose, with_roles_joined
+from .retest import confirmed, untried
 from .survey import Link, Survey
 
 _MOST_NAMED = 20
@@ -100,7 +101,8 @@ def examine(
     suspects = diagnose(survey, tally.factor)
     named = confirmed(survey, suspects, measure, tally.factor)
     tally.untried += untried(suspects)
-    tally.cleared += len(suspects) - len(named) - untried(suspects)
+    kept = {(one.key, one.roles) for one in named}
+    tally.cleared += sum((one.key, one.roles) not in kept for one in suspects) - untried(suspects)
     tally.add(way, survey, [*named, *_further_corruption(others, survey.wrong_links())])
 
 
