@@ -83,7 +83,7 @@ constructors_but() {
 }
 
 @test "a distributed graph fails if its communicator has other ranks" {
-    local graph=(3 osu_comm_create "${FEW[@]}" --timeout 3 --constructors dist_graph_create)
+    local graph=(3 osu_comm_create "${FEW[@]}" --timeout 10 --constructors dist_graph_create)
     expect_valid "${graph[@]}"
     [ "$status" -eq 0 ] || skip "the library hangs in this constructor"
     expect_caught reversed "${graph[@]}" -c

@@ -127,11 +127,13 @@ only() {
     [ "$(failed lock)" = exclusive ]
     expect_caught admit-readers "${case[@]}"
     [ "$(failed lock)" = mixed ]
-    [[ $stderr == *"the counter under one shared lock"* ]]
     only exclusion share
     fault_library=libvmb_faults.so
     expect_caught corrupt-fetched,call=MPI_Get,at=9 "${case[@]}" --locks shared
     [[ $stderr == *"which it never is between two updates"* ]]
+    # The timed loop makes 40 gets. After it, a reader looks several times under one lock.
+    expect_caught corrupt-fetched,call=MPI_Get,at=44 "${case[@]}" --locks mixed
+    [[ $stderr == *"the counter under one shared lock"* ]]
 }
 
 @test "updates that are not atomic" {
