@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import unittest
+from functools import partial
 
 from support import BUILD, LOCAL_MPI, VmbTest, preloads
 from vmb_tool.analysis.links.diagnosis import diagnose
@@ -175,8 +176,9 @@ class RecordsTest(VmbTest):
 
 
 class RetestTest(unittest.TestCase):
-    def survey(self, slowdown, links=None):
-        return Survey(Run({"hosts": list("abcdef")}, links=list(stages(6, slowdown, links=links))))
+    def survey(self, slowdown, links=None, hosts="abcdef"):
+        measured = list(stages(len(hosts), slowdown, links=links))
+        return Survey(Run({"hosts": list(hosts)}, links=measured))
 
     def named(self, slowdown_alone):
         first = self.survey(lambda a, b: 3 if a in (1, 4) else 1)
@@ -196,11 +198,7 @@ class RetestTest(unittest.TestCase):
 
     def after_noise(self, noisy, is_slow):
         """Four hosts, whose first survey also has links that are slow by chance."""
-
-        def survey(slowdown, links=None):
-            found = list(stages(4, slowdown, links=links))
-            return Survey(Run({"hosts": list("abcd")}, links=found))
-
+        survey = partial(self.survey, hosts="abcd")
         first = survey(lambda *link: 9 if link in noisy or is_slow(*link) else 1)
         suspects = diagnose(first, 1.5)
         self.assertIn(("b", ("receiver",)), [(one.name, one.roles) for one in suspects])
